@@ -1,0 +1,3 @@
+//! A property-based conformance suite for JVM class loaders.
+
+pub mod reference;
