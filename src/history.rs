@@ -1,0 +1,271 @@
+//! Histories: what a subject did in each step, as its adapter reported it. Nothing here is judged.
+
+use enumset::EnumSetType;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{Name, is_default};
+
+/// The observations of one run, one for each step that ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct History {
+    /// In the order of the steps.
+    pub observations: Vec<Observation>,
+    /// Why the next step never ended.
+    pub loss: Option<Loss>,
+    /// How many branches of the subject's own code ran for the first time.
+    pub new_branches: u32,
+}
+
+/// How a subject was lost in the middle of a step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Loss {
+    /// It neither answered nor was kept waiting by the machine.
+    Hang,
+    /// It exited, aborted or panicked.
+    Crash(String),
+}
+
+/// What one step showed. Each kind of step fills in its own few fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Observation {
+    /// The adapter cannot do this step, and did nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unsupported: bool,
+    /// Building a loader, or adding an entry to it, threw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub refused: Option<Thrown>,
+    /// The answer to each class that the step asks for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub loads: Vec<Answer>,
+    /// What `run()` gave.
+    #[serde(skip_serializing_if = "is_default")]
+    pub returned: Option<Answer>,
+    /// Whether the cast is allowed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub assignable: Option<bool>,
+    /// What an `inspect` step read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub origin: Option<Box<Origin>>,
+    /// What a `resource` step read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookup: Option<Box<Lookup>>,
+    /// The scenario's files that are still open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub open: Option<Vec<String>>,
+    /// Whether the dropped loader was freed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub collected: Option<bool>,
+    /// What the threads of a race did, in order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub events: Vec<Event>,
+    /// The threads of a deadlock, or the one that needed the loader's monitor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stuck: Vec<Stuck>,
+    /// A class initialiser ran while a class was only being loaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub initialised: bool,
+    /// The thread's context loader was changed and not put back.
+    #[serde(skip_serializing_if = "is_default")]
+    pub context_changed: bool,
+    /// The thread's interrupt flag was cleared.
+    #[serde(skip_serializing_if = "is_default")]
+    pub interrupt_lost: bool,
+    /// After the last step: see [`History::new_branches`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub new_branches: u32,
+}
+
+/// The result of a call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Answer {
+    /// It returned a class.
+    Class(ClassInfo),
+    /// It returned null, or nothing.
+    Null,
+    /// It returned a number.
+    Count(u32),
+    /// It threw.
+    Threw(Thrown),
+}
+
+/// A class as the adapter sees it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClassInfo {
+    /// Equal for the same class within one scenario, and only then.
+    pub id: u32,
+    /// Its binary name.
+    pub name: Name,
+    /// Its defining loader.
+    pub definer: Definer,
+    /// The mark of the file that it came from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mark: Option<String>,
+    /// Its superclass and interfaces; for an array, its innermost element. The JDK's may be left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supers: Vec<ClassInfo>,
+}
+
+/// A defining loader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Definer {
+    /// The bootstrap loader.
+    Bootstrap,
+    /// The platform (extension) loader.
+    Platform,
+    /// The application loader.
+    Application,
+    /// A loader of the scenario.
+    Loader(usize),
+    /// Some other loader, numbered within the scenario, such as one that the subject keeps inside.
+    Other(u32),
+}
+
+/// An exception or error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Thrown {
+    /// Its class, or the nearest superclass in `java.*`.
+    pub class: std::borrow::Cow<'static, str>,
+    /// For reports; never judged.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: String,
+}
+
+/// The failures that rules tell apart.
+#[derive(Debug, Hash, EnumSetType, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// `ClassNotFoundException`.
+    NotFound,
+    /// `NoClassDefFoundError`.
+    NoClassDef,
+    /// `ClassFormatError`.
+    Format,
+    /// `UnsupportedClassVersionError`.
+    Version,
+    /// `ClassCircularityError`.
+    Circularity,
+    /// `IncompatibleClassChangeError`.
+    Incompatible,
+    /// `IllegalAccessError`.
+    Access,
+    /// `VerifyError`.
+    Verify,
+    /// `LinkageError` itself.
+    Linkage,
+    /// `SecurityException`.
+    Security,
+    /// `IllegalStateException`, which the suite's loaders throw on cue.
+    IllegalState,
+}
+
+impl ErrorKind {
+    /// The Java class.
+    pub fn java_name(self) -> &'static str {
+        match self {
+            Self::NotFound => "java.lang.ClassNotFoundException",
+            Self::NoClassDef => "java.lang.NoClassDefFoundError",
+            Self::Format => "java.lang.ClassFormatError",
+            Self::Version => "java.lang.UnsupportedClassVersionError",
+            Self::Circularity => "java.lang.ClassCircularityError",
+            Self::Incompatible => "java.lang.IncompatibleClassChangeError",
+            Self::Access => "java.lang.IllegalAccessError",
+            Self::Verify => "java.lang.VerifyError",
+            Self::Linkage => "java.lang.LinkageError",
+            Self::Security => "java.lang.SecurityException",
+            Self::IllegalState => "java.lang.IllegalStateException",
+        }
+    }
+}
+
+impl Thrown {
+    /// Which of the known failures this is.
+    pub fn kind(&self) -> Option<ErrorKind> {
+        enumset::EnumSet::<ErrorKind>::all().iter().find(|kind| kind.java_name() == self.class)
+    }
+}
+
+/// Where a class says it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Origin {
+    /// Its package's specification title, version and vendor, then the implementation's.
+    pub attributes: [Option<String>; 6],
+    /// Whether its package is sealed.
+    pub sealed: bool,
+    /// The URL or path of its `CodeSource`.
+    pub code_source: Option<String>,
+}
+
+/// What the three resource methods gave for one name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lookup {
+    /// `getResource`: at most one item.
+    pub url: Vec<Content>,
+    /// `getResourceAsStream`: at most one item.
+    pub stream: Vec<Content>,
+    /// `getResources`.
+    pub list: Vec<Content>,
+}
+
+/// One resource, read to its end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    /// It was read.
+    Bytes(Digest),
+    /// It was returned but could not be read.
+    Unreadable(Thrown),
+    /// The lookup itself threw.
+    Threw(Thrown),
+}
+
+/// The length and CRC-32 of some bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Digest(pub u64, pub u32);
+
+impl Digest {
+    /// The digest of `bytes`.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(bytes.len() as u64, libdeflater::crc32(bytes))
+    }
+}
+
+/// One moment of a race: the thread's position, and what it did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event(pub usize, pub Moment);
+
+/// What a racing thread can be seen to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Moment {
+    /// It made its call.
+    Called,
+    /// It stopped at its pause point.
+    Paused,
+    /// It waits for another thread.
+    Blocked,
+    /// It went on from its pause point.
+    Resumed,
+    /// Its call ended.
+    Returned,
+}
+
+/// A thread that waits for a lock.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stuck {
+    /// The thread.
+    pub thread: String,
+    /// The lock that it wants.
+    pub lock: String,
+    /// The thread that has the lock.
+    pub owner: String,
+    /// Its stack, innermost frame first.
+    pub stack: Vec<String>,
+}

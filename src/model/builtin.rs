@@ -1,0 +1,41 @@
+//! The classes and resources that exist without any scenario.
+
+use std::sync::LazyLock;
+
+use crate::history::{Definer, Digest};
+use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
+use crate::stage::{APPLICATION_SALT, Contents, application_entry};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Builtin {
+    pub definer: Definer,
+    pub interface: bool,
+    pub is_final: bool,
+}
+
+/// The class of this name in the JDK or on the application path, if scenarios may rely on it.
+pub fn builtin(name: &str) -> Option<Builtin> {
+    let class = |definer| Builtin { definer, interface: false, is_final: false };
+    Some(match name {
+        "java.lang.Object" | "java.util.ArrayList" | "javax.net.SocketFactory" => class(Definer::Bootstrap),
+        "java.lang.String" => Builtin { is_final: true, ..class(Definer::Bootstrap) },
+        "java.lang.Runnable" | "java.io.Serializable" => Builtin { interface: true, ..class(Definer::Bootstrap) },
+        "java.sql.Date" => class(Definer::Platform),
+        APPLICATION_CLASS => class(Definer::Application),
+        _ => return None,
+    })
+}
+
+/// The class file, then the resource.
+pub fn application_digests() -> &'static [Digest] {
+    static DIGESTS: LazyLock<Vec<Digest>> = LazyLock::new(|| {
+        let files = Contents::new(&[application_entry()], 0, 0, APPLICATION_SALT).files;
+        files.iter().map(|(_, bytes)| Digest::of(bytes)).collect()
+    });
+    &DIGESTS
+}
+
+pub fn application_resource(name: &str) -> Option<Digest> {
+    let position = [&class_file(APPLICATION_CLASS), APPLICATION_RESOURCE].iter().position(|known| *known == name)?;
+    Some(application_digests()[position])
+}

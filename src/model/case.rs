@@ -1,0 +1,277 @@
+//! What the model hands to the rules: one observation, its situation, and how it went wrong.
+
+use enumset::{EnumSet, EnumSetType};
+use serde::{Deserialize, Serialize};
+
+use super::expected::Expected;
+use crate::history::Definer;
+use crate::profile::Capability;
+use crate::scenario::{Ask, Name};
+
+/// The part of a step's observation that a case is about.
+#[derive(Debug, Hash, EnumSetType, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aspect {
+    /// The class or error that a request gave.
+    Class,
+    /// What `findLoadedClass` gave.
+    Record,
+    /// What `defineClass` gave.
+    Definition,
+    /// What resolving a reference from running code gave.
+    Resolution,
+    /// The value of a static.
+    Statics,
+    /// Whether a cast is allowed.
+    Cast,
+    /// Whether loading ran an initialiser.
+    Laziness,
+    /// The class's `Package`.
+    Package,
+    /// The class's `CodeSource`.
+    CodeSource,
+    /// What `getResource` gave.
+    Url,
+    /// What `getResourceAsStream` gave.
+    Stream,
+    /// What `getResources` gave.
+    List,
+    /// The files left open.
+    Descriptors,
+    /// Whether a dropped loader was freed.
+    Collection,
+    /// The thread's context loader.
+    ContextLoader,
+    /// The thread's interrupt flag.
+    InterruptFlag,
+    /// Whether racing threads all ended.
+    Deadlock,
+    /// Whether a load needed the loader's monitor.
+    Monitor,
+    /// Whether the subject answered.
+    Termination,
+    /// Whether the subject stayed alive.
+    Survival,
+}
+
+impl Aspect {
+    pub const CLASSES: EnumSet<Self> = enumset::enum_set!(Self::Class | Self::Resolution);
+    pub const RESOURCES: EnumSet<Self> = enumset::enum_set!(Self::Url | Self::Stream | Self::List);
+    pub const LOOKUPS: EnumSet<Self> = enumset::enum_set!(Self::CLASSES | Self::RESOURCES);
+}
+
+/// How an observation differs from what is allowed.
+#[derive(Debug, Hash, EnumSetType, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Symptom {
+    /// Null, where a class or an exception was due.
+    Null,
+    /// "Not found", where something was due.
+    Absent,
+    /// Something, where "not found" was due.
+    Phantom,
+    /// An exception, where an answer or "not found" was due.
+    Threw,
+    /// Success, where an error was due.
+    Accepted,
+    /// "Not found", where an error was due.
+    Hidden,
+    /// The wrong error.
+    WrongError,
+    /// A class of another name.
+    WrongName,
+    /// A class from the wrong loader.
+    WrongDefiner,
+    /// The right file, defined by a loader that does not have it.
+    Redefined,
+    /// The wrong copy of a class or resource.
+    WrongCopy,
+    /// A second class where there is only one, or one where there are two.
+    WrongIdentity,
+    /// The right class with the wrong supertype.
+    WrongSupertype,
+    /// A resource that cannot be read, or is cut short.
+    Unreadable,
+    /// A list that lacks a copy.
+    Incomplete,
+    /// A list with a copy twice.
+    Doubled,
+    /// A list in the wrong order.
+    Misordered,
+    /// A static that another class has counted in.
+    TooHigh,
+    /// A static that was reset.
+    TooLow,
+    /// The only way in which the other aspects go wrong.
+    Wrong,
+}
+
+/// Something true of the situation in which an observation was made.
+#[derive(Debug, Hash, EnumSetType, Serialize, Deserialize)]
+#[enumset(serialize_repr = "list")]
+#[serde(rename_all = "kebab-case")]
+pub enum Fact {
+    // The route.
+    ResolveFlag,
+    /// The subject was asked by a child, and not by the caller.
+    AsParent,
+    ForName,
+    Module,
+
+    // Who has the name.
+    /// A subject's loader has to find it on its own path.
+    Own,
+    /// A subject's loader has to get it from another loader.
+    Delegated,
+    /// More than one loader within reach has it.
+    Shadowed,
+    Miss,
+    HeldByChild,
+    HeldBySibling,
+    NullParent,
+    ApplicationPath,
+    CoreClass,
+    /// A classpath has a class with the name of one of the JDK's, or under `java.`.
+    JdkShadow,
+    /// The error arose in another loader than the subject's that has to pass it on.
+    ParentError,
+    /// Another copy lies behind the one that fails.
+    LaterCopy,
+
+    // The name.
+    Array,
+    PrimitiveArray,
+    /// It starts like a name that is treated specially.
+    Lookalike,
+    /// No class can have it.
+    OddName,
+    UnusualName,
+    NonAscii,
+    DefaultPackage,
+    ClassFileResource,
+    Escape,
+
+    // The class file.
+    Truncated,
+    BadMagic,
+    ExtraBytes,
+    BadVersion,
+    IllegalFlags,
+    BadConstantPool,
+    Misnamed,
+    Large,
+    OtherVersion,
+
+    // Its links.
+    Inherits,
+    MissingSupertype,
+    BrokenSupertype,
+    Circular,
+    FinalSupertype,
+    SealedSupertype,
+    WrongKindSupertype,
+    PrivateSupertype,
+    PrivateAccess,
+    Constraint,
+    FailedBefore,
+
+    // The entries.
+    Folder,
+    Jar,
+    Http,
+    Stored,
+    Zip64,
+    Prefixed,
+    NoDirectories,
+    MissingEntry,
+    CorruptEntry,
+    AwkwardPath,
+    ClassPath,
+    MultiRelease,
+    Sealed,
+    /// More than one entry of one path has the name.
+    SeveralCopies,
+    SplitPackage,
+
+    // What came before.
+    Repeat,
+    RepeatedFailure,
+    /// It was missed, and an entry with it has been added since.
+    MissedBefore,
+    AfterFailure,
+    AfterUnrelated,
+    /// An unrelated loader has defined a class of this name.
+    Twin,
+    /// The class was first asked of another loader.
+    DefinedElsewhere,
+    AddedEntry,
+    /// The file of a loaded class has changed.
+    Outlived,
+    Redeployed,
+    Closed,
+    OtherClosed,
+    Duplicate,
+
+    // Threads.
+    Interrupted,
+    RaceForOne,
+    RaceForSeveral,
+    NotATree,
+}
+
+impl Fact {
+    /// The capability without which a situation with this fact cannot be judged.
+    pub fn needs(self) -> Option<Capability> {
+        Some(match self {
+            Self::Folder => Capability::Folders,
+            Self::Jar => Capability::Jars,
+            Self::Http => Capability::Http,
+            Self::MissingEntry | Self::CorruptEntry => Capability::BrokenEntries,
+            Self::ClassPath => Capability::ManifestClassPath,
+            Self::MultiRelease => Capability::MultiRelease,
+            Self::Sealed => Capability::Sealing,
+            Self::MissedBefore => Capability::ForgetsMisses,
+            Self::Closed => Capability::UsableAfterClose,
+            Self::Redeployed => Capability::Redeploy,
+            Self::CoreClass | Self::JdkShadow => Capability::JdkClasses,
+            Self::Inherits => Capability::Supertypes,
+            Self::SealedSupertype => Capability::SealedClasses,
+            Self::Module => Capability::Modules,
+            Self::NonAscii => Capability::UnicodeFiles,
+            _ => return None,
+        })
+    }
+}
+
+/// One observation that the model was sure enough to compare.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The step's position; one past the last stands for the closing of the loaders.
+    pub step: usize,
+    pub aspect: Aspect,
+    /// For a sound observation, what the step really met. For a deviation, also whatever else in
+    /// the scenario could be the cause; shrinking then takes away all that is not.
+    pub facts: EnumSet<Fact>,
+    pub deviation: Option<Box<Deviation>>,
+}
+
+/// What was wrong with an observation.
+#[derive(Clone, Debug)]
+pub struct Deviation {
+    pub symptom: Symptom,
+    pub expected: Expected,
+    /// The observation, in words.
+    pub observed: String,
+    /// Who defined the class that came back, if one did.
+    pub observed_definer: Option<Definer>,
+    /// The request, if the step makes any.
+    pub ask: Option<Ask>,
+    /// Every loader that the step should have asked, with the name.
+    pub touched: Vec<(usize, Name)>,
+}
+
+impl Case {
+    pub fn symptom(&self) -> Option<Symptom> {
+        self.deviation.as_ref().map(|deviation| deviation.symptom)
+    }
+}

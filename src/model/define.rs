@@ -1,0 +1,166 @@
+//! What defining a class from a file gives: format, package, supertypes and constraints (JVMS 5.3.5).
+
+use enumset::EnumSet;
+
+use super::case::Fact;
+use super::world::{Def, DefId, Outcome, World};
+use crate::history::{Definer, ErrorKind};
+use crate::scenario::names::{is_unusual, package};
+use crate::scenario::{Class, Defect};
+use crate::stage::FileId;
+
+type Errors = EnumSet<ErrorKind>;
+
+/// What the VM makes of a loader's "not found" when it resolves a reference.
+pub fn as_resolution_error(errors: Errors) -> Errors {
+    if errors.contains(ErrorKind::NotFound) { (errors - ErrorKind::NotFound) | ErrorKind::NoClassDef } else { errors }
+}
+
+impl<'a> World<'a> {
+    /// Where a class has several faults, any of their errors is allowed.
+    pub fn define(&mut self, node: usize, file: FileId) -> Outcome {
+        let class = self.layout.class(file.entry, file.file);
+        let name = &*class.name;
+        if self.walk.defining.contains(&(node, name)) {
+            self.note(Fact::Circular);
+            return Err(ErrorKind::Circularity.into());
+        }
+        let (first_touched, first_package) = (self.walk.touched.len(), self.walk.new_packages.len());
+        let mut errors = self.format_errors(class) | self.package_errors(node, package(name), file.entry);
+        self.walk.defining.push((node, name));
+        let mut supers = Vec::new();
+        for (position, supertype) in class.supertypes().enumerate() {
+            let as_superclass = position == 0 && class.extends.is_some();
+            match self.supertype(node, class, supertype, as_superclass) {
+                Ok(def) => supers.push(def),
+                Err(more) => errors |= more,
+            }
+        }
+        self.walk.defining.pop();
+        if let Some(&[a, b]) = self.constraints.get(name).filter(|loaders| loaders.contains(&node)) {
+            self.note(Fact::Constraint);
+            if self.defined(if a == node { b } else { a }, name).is_some() {
+                errors |= ErrorKind::Linkage;
+            }
+        }
+        if !errors.is_empty() {
+            self.doubt_since(first_touched, first_package);
+            return Err(errors);
+        }
+        let def = self.add(Def { file: Some(file), class: Some(class), supers, ..Def::new(name, Definer::Loader(node)) });
+        self.binding_mut(node, name).recorded = Some(def);
+        Ok(def)
+    }
+
+    /// A JVM may give up on a class before or after it loads the supertypes.
+    fn doubt_since(&mut self, first_touched: usize, first_package: usize) {
+        for &(node, name) in &self.walk.touched[first_touched..] {
+            if self.binding(node, name).answered.is_some_and(|outcome| outcome.is_ok()) {
+                self.doubtful.insert(name);
+            }
+        }
+        for &key in &self.walk.new_packages[first_package..] {
+            self.packages.insert(key, None);
+        }
+    }
+
+    fn format_errors(&mut self, class: &Class) -> Errors {
+        let major = class.major_version();
+        self.note_if(class.version.is_some(), Fact::OtherVersion);
+        self.note_if(!class.permits.is_empty(), Fact::SealedSupertype);
+        // HotSpot holds files older than Java 5 to the naming rules of the language.
+        let plain = |name: &str| !is_unusual(name) && !name.contains('-') && !name.split('.').any(|part| part.starts_with(char::is_numeric));
+        self.walk.unsure |= major < 49 && !class.supertypes().chain([&class.name]).all(|name| plain(name));
+        let too_new = (major > self.target.release + 44).then_some(Defect::FutureVersion);
+        let mut errors = Errors::new();
+        for defect in class.defect.into_iter().chain(too_new) {
+            // UnsupportedClassVersionError is a kind of ClassFormatError, but not the other way round.
+            let (fact, error) = match defect {
+                Defect::Truncated | Defect::Empty => (Fact::Truncated, ErrorKind::Format),
+                Defect::BadMagic => (Fact::BadMagic, ErrorKind::Format),
+                Defect::ExtraBytes => (Fact::ExtraBytes, ErrorKind::Format),
+                Defect::FutureVersion => (Fact::BadVersion, ErrorKind::Version),
+                Defect::IllegalFlags => (Fact::IllegalFlags, ErrorKind::Format),
+                Defect::BadConstantPool => (Fact::BadConstantPool, ErrorKind::Format),
+                Defect::WrongName => (Fact::Misnamed, ErrorKind::NoClassDef),
+            };
+            self.note(fact);
+            errors |= error;
+        }
+        errors
+    }
+
+    /// The first class of a package decides its manifest, and a seal keeps other entries out.
+    fn package_errors(&mut self, node: usize, package: &'a str, entry: usize) -> Errors {
+        if package.is_empty() {
+            return Errors::new();
+        }
+        let key = (node, package);
+        let any_seal = self.layout.facts.contains(Fact::Sealed);
+        if !self.packages.contains_key(&key) {
+            // Java 8, and `getPackage` since, show a loader its parent's packages.
+            let inherited = self.scenario.chain(node).any(|each| self.packages.contains_key(&(each, package)));
+            let known = !inherited && self.tainted.is_empty() && package != "app" && !package.starts_with("javax.net");
+            self.packages.insert(key, known.then_some(entry));
+            self.walk.new_packages.push(key);
+        }
+        let Some(first) = self.packages[&key] else {
+            self.walk.unsure |= any_seal;
+            return Errors::new();
+        };
+        // Within one step, loaders differ on which class comes first.
+        if first != entry && self.walk.new_packages.contains(&key) {
+            self.packages.insert(key, None);
+            self.walk.unsure |= any_seal;
+        }
+        let sealed = [first, entry].iter().any(|&each| self.layout.entries[each].manifest.seals(package));
+        self.note_if(sealed, Fact::Sealed);
+        if sealed && first != entry { ErrorKind::Security.into() } else { Errors::new() }
+    }
+
+    fn supertype(&mut self, node: usize, class: &'a Class, name: &'a str, as_superclass: bool) -> Outcome {
+        self.note(Fact::Inherits);
+        let def = self.vm_request(node, name).map_err(|errors| {
+            if errors.contains(ErrorKind::NotFound) {
+                self.note(Fact::MissingSupertype);
+            } else if self.walk.facts.is_disjoint(Fact::MissingSupertype | Fact::Circular) {
+                self.note(Fact::BrokenSupertype);
+            }
+            as_resolution_error(errors)
+        })?;
+        let Def { class: parent, builtin, definer, .. } = self.defs[def];
+        let (interface, is_final) = match (parent, builtin) {
+            (Some(parent), _) => (parent.interface, parent.is_final),
+            (None, Some(builtin)) => (builtin.interface, builtin.is_final),
+            (None, None) => (false, false),
+        };
+        let mut errors = Errors::new();
+        if interface == as_superclass {
+            self.note(Fact::WrongKindSupertype);
+            errors |= ErrorKind::Incompatible;
+        }
+        if is_final {
+            self.note(Fact::FinalSupertype);
+            errors |= ErrorKind::Incompatible | ErrorKind::Verify;
+        }
+        if let Some(sealed) = parent.filter(|parent| !parent.permits.is_empty()) {
+            self.note(Fact::SealedSupertype);
+            let visible = !class.package_private || package(name) == package(&class.name);
+            if !(definer == Definer::Loader(node) && visible && sealed.permits.contains(&class.name)) {
+                errors |= ErrorKind::Incompatible;
+            }
+        }
+        if parent.is_some_and(|parent| parent.package_private) {
+            self.note(Fact::PrivateSupertype);
+            if !self.shares_package(def, node, &class.name) {
+                errors |= ErrorKind::Access;
+            }
+        }
+        if errors.is_empty() { Ok(def) } else { Err(errors) }
+    }
+
+    /// Whether `def` is in the run-time package of the class `name` of `node` (JVMS 5.4.4).
+    pub fn shares_package(&self, def: DefId, node: usize, name: &str) -> bool {
+        self.defs[def].definer == Definer::Loader(node) && package(self.defs[def].name) == package(name)
+    }
+}

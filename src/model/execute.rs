@@ -1,0 +1,107 @@
+//! What running a class's code gives: resolution, access, constraints and statics (JVMS 5.4).
+
+use enumset::EnumSet;
+
+use super::case::Fact;
+use super::define::as_resolution_error;
+use super::world::{DefId, Outcome, World};
+use crate::history::{Definer, ErrorKind};
+use crate::scenario::Code;
+
+/// What `run()` should give.
+#[derive(Clone, Copy, Debug)]
+pub enum Return {
+    Count(u32),
+    Class(Outcome),
+    Void(Result<(), EnumSet<ErrorKind>>),
+}
+
+impl<'a> World<'a> {
+    /// `None` if the class has no `run()`.
+    pub fn run(&mut self, def: DefId) -> Option<Return> {
+        let (Definer::Loader(node), Some(code)) = (self.defs[def].definer, &self.defs[def].class?.code) else { return None };
+        // Initialisers resolve the JDK's classes through their own loaders.
+        self.walk.unsure |= self.nodes.iter().any(|each| each.closed);
+        Some(match code {
+            Code::Count => {
+                self.defs[def].count += 1;
+                Return::Count(self.defs[def].count)
+            }
+            Code::Refer(name) => Return::Class(self.resolve(def, node, name)),
+            Code::Call(name) => Return::Void(self.resolve(def, node, name).and_then(|callee| {
+                self.note(Fact::PrivateAccess);
+                self.walk.unsure |= self.offered(callee).is_none();
+                if self.shares_package(callee, node, self.defs[def].name) { Ok(()) } else { Err(ErrorKind::Access.into()) }
+            })),
+            Code::Pass { to, of } => Return::Void(self.resolve(def, node, to).and_then(|callee| self.constrain(node, callee, of))),
+            // Looking for `run()` loads the parameter type of `take`.
+            Code::Offer(_) => {
+                self.walk.unsure = true;
+                return None;
+            }
+        })
+    }
+
+    fn offered(&self, def: DefId) -> Option<&'a str> {
+        match &self.defs[def].class?.code {
+            Some(Code::Offer(of)) => Some(of),
+            _ => None,
+        }
+    }
+
+    /// A reference that fails with a `LinkageError` fails in the same way for ever (JVMS 5.4.3).
+    fn resolve(&mut self, from: DefId, node: usize, name: &'a str) -> Outcome {
+        if let Some(outcome) = self.defs[from].resolved {
+            self.touch(node, name);
+            self.note_if(outcome.is_err(), Fact::FailedBefore);
+            return outcome;
+        }
+        let outcome = self.vm_request(node, name).map_err(as_resolution_error).and_then(|def| {
+            let private = self.defs[def].class.is_some_and(|class| class.package_private);
+            self.note_if(private, Fact::PrivateAccess);
+            if private && !self.shares_package(def, node, self.defs[from].name) { Err(ErrorKind::Access.into()) } else { Ok(def) }
+        });
+        let (errors, passing) = (outcome.err().unwrap_or_default(), ErrorKind::Security | ErrorKind::IllegalState);
+        if errors.is_disjoint(passing) {
+            self.defs[from].resolved = Some(outcome);
+        } else {
+            self.walk.unsure |= !errors.is_subset(passing);
+        }
+        outcome
+    }
+
+    /// Judges only the plain case, in which each side has its own class or has never heard of it.
+    fn constrain(&mut self, caller: usize, callee: DefId, name: &'a str) -> Result<(), EnumSet<ErrorKind>> {
+        self.touch(caller, name);
+        self.walk.unsure |= self.offered(callee) != Some(name);
+        let Definer::Loader(other) = self.defs[callee].definer else { return Ok(()) };
+        if other == caller {
+            return Ok(());
+        }
+        self.note(Fact::Constraint);
+        let pair = [caller.min(other), caller.max(other)];
+        let plain = |node| self.defined(node, name).is_some() || !matches!(self.binding(node, name).answered, Some(Ok(_)));
+        let only_constraint = self.constraints.get(name).is_none_or(|known| *known == pair);
+        let ours = !self.layout.class_candidates(name).is_empty() && super::builtin::builtin(name).is_none();
+        self.walk.unsure |= !(pair.into_iter().all(plain) && only_constraint && ours) || self.facade || self.doubtful.contains(name);
+        if pair.iter().all(|&node| self.defined(node, name).is_some()) {
+            return Err(ErrorKind::Linkage.into());
+        }
+        self.constraints.insert(name, pair);
+        Ok(())
+    }
+
+    /// Whether an instance of `from` can be cast to `to`.
+    pub fn is_assignable(&mut self, from: DefId, to: DefId) -> bool {
+        // The model does not know what the JDK's classes extend.
+        self.walk.unsure |= self.defs[to].builtin.is_some() && from != to;
+        let (mut pending, mut seen) = (vec![from], Vec::new());
+        while let Some(def) = pending.pop().filter(|_| !seen.contains(&to)) {
+            if !seen.contains(&def) {
+                seen.push(def);
+                pending.extend(&self.defs[def].supers);
+            }
+        }
+        seen.contains(&to)
+    }
+}

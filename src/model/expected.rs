@@ -1,0 +1,46 @@
+//! What the model allows, in a form that reports and reproducers can show.
+
+use enumset::EnumSet;
+
+use crate::history::{Definer, Digest, ErrorKind};
+use crate::scenario::Name;
+use crate::stage::FileId;
+
+/// What an observation should have been.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Class(ExpectedClass),
+    /// Any of these.
+    Throws(EnumSet<ErrorKind>),
+    /// Null, or a return with no value.
+    Nothing,
+    Count(u32),
+    Assignable(bool),
+    Package { attributes: Box<[Option<String>; 6]>, sealed: bool },
+    /// The location of this entry.
+    CodeSource(usize),
+    /// Every copy of a resource, in order.
+    Copies(Vec<Copy>),
+    /// Something that needs no data, in words.
+    That(&'static str),
+}
+
+/// A class that is due.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExpectedClass {
+    pub name: Name,
+    pub definer: Definer,
+    pub file: Option<FileId>,
+    /// The step that first gave it, if one did.
+    pub first_seen: Option<usize>,
+    /// Its supertypes from the scenario; for an array, its element.
+    pub supers: Vec<ExpectedClass>,
+}
+
+/// One copy of a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Copy {
+    /// `None` is the suite's file on the application path.
+    pub file: Option<FileId>,
+    pub digest: Digest,
+}

@@ -1,0 +1,128 @@
+//! An index of a scenario's entries: which file answers to which name.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use enumset::EnumSet;
+use foldhash::{HashMap, HashSet};
+
+use super::case::Fact;
+use crate::scenario::names::{class_file, package};
+use crate::scenario::{Class, Damage, Entry, EntryKind};
+
+/// A file that may answer to a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub entry: usize,
+    pub file: usize,
+    pub release: Option<u16>,
+    pub late: bool,
+    pub padding: u32,
+}
+
+#[derive(Debug)]
+pub struct Layout<'a> {
+    pub entries: &'a [Entry],
+    classes: HashMap<&'a str, Vec<Candidate>>,
+    packages: HashSet<(usize, &'a str)>,
+    resources: OnceCell<HashMap<Cow<'a, str>, Vec<Candidate>>>,
+    /// Everything unusual about any entry.
+    pub facts: EnumSet<Fact>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(entries: &'a [Entry]) -> Self {
+        let mut layout =
+            Self { entries, classes: HashMap::default(), packages: HashSet::default(), resources: OnceCell::new(), facts: EnumSet::new() };
+        for (index, entry) in entries.iter().enumerate() {
+            layout.facts |= entry_facts(entry);
+            for (file, class) in entry.classes.iter().enumerate() {
+                let candidate = Candidate { entry: index, file, release: class.release, late: class.late, padding: class.padding };
+                layout.classes.entry(&class.name).or_default().push(candidate);
+                layout.packages.insert((index, package(&class.name)));
+            }
+        }
+        layout
+    }
+
+    /// In the order of the entries.
+    pub fn class_candidates(&self, name: &str) -> &[Candidate] {
+        self.classes.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// In the order of the entries.
+    pub fn resource_candidates(&self, name: &str) -> &[Candidate] {
+        self.resources().get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn class(&self, entry: usize, file: usize) -> &'a Class {
+        &self.entries[entry].classes[file]
+    }
+
+    pub fn has_package(&self, entry: usize, package: &str) -> bool {
+        self.packages.contains(&(entry, package))
+    }
+
+    /// Whether some entry has a folder at `path`. Loaders differ on what that resource is.
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.resources().get(path).is_some_and(|files| files.is_empty() || self.resources().contains_key(&*format!("{path}/")))
+    }
+
+    /// Whether a file system that ignores case would take some other file for `path`.
+    pub fn has_case_twin(&self, path: &str) -> bool {
+        self.resources().keys().any(|other| other != path && other.to_lowercase() == path.to_lowercase())
+    }
+
+    /// Folders are listed with no candidates, with and without their last slash.
+    fn resources(&self) -> &HashMap<Cow<'a, str>, Vec<Candidate>> {
+        self.resources.get_or_init(|| {
+            let classes = self.classes.iter().map(|(name, files)| (Cow::Owned(class_file(name)), files.clone()));
+            let mut index: HashMap<Cow<'a, str>, Vec<Candidate>> = classes.collect();
+            for (entry, content) in self.entries.iter().enumerate() {
+                for (position, file) in content.resources.iter().enumerate() {
+                    let (release, padding) = (file.release, file.padding);
+                    let candidate = Candidate { entry, file: content.classes.len() + position, release, late: false, padding };
+                    index.entry(Cow::Borrowed(&file.name)).or_default().push(candidate);
+                }
+            }
+            let ends = |path: &str| path.match_indices('/').flat_map(|(end, _)| [end, end + 1]).collect::<Vec<_>>();
+            let folders: HashSet<&str> = index.keys().flat_map(|path| ends(path).into_iter().map(|end| &path[..end])).collect();
+            for folder in folders.into_iter().map(str::to_owned).collect::<Vec<_>>() {
+                index.entry(Cow::Owned(folder)).or_default();
+            }
+            index
+        })
+    }
+}
+
+/// The facts whose condition holds.
+pub fn facts_where<const N: usize>(conditions: [(bool, Fact); N]) -> EnumSet<Fact> {
+    conditions.into_iter().filter(|(holds, _)| *holds).map(|(_, fact)| fact).collect()
+}
+
+pub fn entry_facts(entry: &Entry) -> EnumSet<Fact> {
+    let versioned = || entry.classes.iter().any(|class| class.release.is_some()) || entry.resources.iter().any(|file| file.release.is_some());
+    shape_facts(entry)
+        | facts_where([
+            (!entry.manifest.class_path.is_empty(), Fact::ClassPath),
+            (entry.manifest.multi_release || versioned(), Fact::MultiRelease),
+            (entry.manifest.seals_any(), Fact::Sealed),
+        ])
+}
+
+/// What a loader has to cope with to read anything from `entry`.
+pub fn shape_facts(entry: &Entry) -> EnumSet<Fact> {
+    facts_where([
+        (entry.kind == EntryKind::Folder, Fact::Folder),
+        (entry.kind == EntryKind::Jar, Fact::Jar),
+        (entry.kind == EntryKind::Http, Fact::Http),
+        (entry.stored, Fact::Stored),
+        (entry.zip64, Fact::Zip64),
+        (entry.prefixed, Fact::Prefixed),
+        (entry.no_directories, Fact::NoDirectories),
+        (entry.damage == Some(Damage::Missing), Fact::MissingEntry),
+        (entry.damage.is_some_and(|damage| damage != Damage::Missing), Fact::CorruptEntry),
+        (entry.file_name.is_some(), Fact::AwkwardPath),
+        (entry.file_name.as_ref().is_some_and(|name| !name.is_ascii()), Fact::NonAscii),
+    ])
+}

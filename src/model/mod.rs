@@ -1,0 +1,25 @@
+//! The model that the rules share: replays a history against what the profile and the JVMS allow.
+//!
+//! Wherever sound loaders may differ, the model is *unsure*: it makes no case of that step, nor of
+//! later steps about the same names.
+
+mod builtin;
+mod case;
+mod define;
+mod delegate;
+mod execute;
+mod expected;
+mod identity;
+mod judge;
+mod layout;
+mod predict;
+mod request;
+mod resources;
+mod words;
+mod world;
+
+pub use case::{Aspect, Case, Deviation, Fact, Symptom};
+pub use expected::{Expected, ExpectedClass};
+pub use judge::cases;
+pub use layout::Layout;
+pub use words::{Words, definer as definer_words};

@@ -1,0 +1,135 @@
+//! Works out one step: what it should give, and what it does to the world.
+
+use super::case::Fact;
+use super::execute::Return;
+use super::world::{DefId, Outcome, Walk, World};
+use crate::profile::Capability;
+use crate::scenario::names::{is_binary_name, package};
+use crate::scenario::{Ask, Route, Step};
+use crate::stage::FileId;
+
+/// What a step should give.
+#[derive(Debug, Default)]
+pub struct Prediction {
+    /// For each class that it asks for.
+    pub loads: Vec<Outcome>,
+    pub then: Then,
+}
+
+/// What it should give besides.
+#[derive(Debug, Default)]
+pub enum Then {
+    #[default]
+    Nothing,
+    /// The entry of the class, and the entry whose manifest its package has.
+    Origin { source: usize, package: Option<usize> },
+    Returns(Return),
+    Assignable(bool),
+    Record { class: Option<DefId>, or_null: bool },
+    Defines(Outcome),
+    Copies(Vec<Option<FileId>>),
+}
+
+impl<'a> World<'a> {
+    /// Builds the loaders of a step, which happens even if the adapter cannot do the step.
+    pub fn begin(&mut self, step: &Step) {
+        let mut touched = std::mem::take(&mut self.walk.touched);
+        touched.clear();
+        self.walk = Walk { touched, ..Walk::default() };
+        match step {
+            Step::Load { loader, .. } => self.build(*loader),
+            _ => step.loaders().into_iter().for_each(|loader| self.build(loader)),
+        }
+    }
+
+    pub fn predict(&mut self, step: &'a Step) -> Prediction {
+        let mut loads = Vec::new();
+        let mut load = |world: &mut Self, loader: usize, name: &'a str, route| {
+            loads.push(world.request(loader, name, route));
+            loads.last().and_then(|outcome| outcome.ok())
+        };
+        let then = match step {
+            Step::Load { loader, name, route, interrupted, .. } => {
+                self.note_if(*interrupted, Fact::Interrupted);
+                load(self, *loader, name, *route);
+                None
+            }
+            Step::Inspect { loader, name } => load(self, *loader, name, Route::Direct).and_then(|def| self.origin(def)),
+            Step::Run { loader, name } => load(self, *loader, name, Route::Direct).and_then(|def| self.run(def)).map(Then::Returns),
+            Step::Cast { loader, name, to_loader, to_name } => {
+                let pair = load(self, *loader, name, Route::Direct).zip(load(self, *to_loader, to_name, Route::Direct));
+                let classes = pair.filter(|_| is_binary_name(name) && is_binary_name(to_name));
+                classes.map(|(from, to)| Then::Assignable(self.is_assignable(from, to)))
+            }
+            Step::Race { threads } => {
+                threads.iter().for_each(|ask| _ = load(self, ask.loader, &ask.name, ask.route));
+                self.race(threads);
+                None
+            }
+            Step::FindLoaded { loader, name } => {
+                let (class, or_null) = self.record(*loader, name);
+                Some(Then::Record { class, or_null })
+            }
+            Step::Define { loader, name } => Some(Then::Defines(self.inject(*loader, name))),
+            Step::Resource { loader, name, interrupted } => {
+                self.note_if(*interrupted, Fact::Interrupted);
+                Some(Then::Copies(self.resource_request(*loader, name)))
+            }
+            _ => {
+                self.change(step);
+                None
+            }
+        };
+        Prediction { loads, then: then.unwrap_or_default() }
+    }
+
+    fn origin(&self, def: DefId) -> Option<Then> {
+        let def = &self.defs[def];
+        let (crate::history::Definer::Loader(node), source) = (def.definer, def.file?.entry) else { return None };
+        let own = self.is_subject(node) && self.nodes[node].slots.iter().any(|slot| slot.entry == source);
+        let package = self.packages.get(&(node, package(def.name))).copied().flatten();
+        own.then_some(Then::Origin { source, package })
+    }
+
+    /// The loads were worked out one after another, which stands for any order unless it matters.
+    fn race(&mut self, threads: &[Ask]) {
+        let one_name = threads.iter().all(|ask| ask.name == threads[0].name);
+        self.note(if one_name { Fact::RaceForOne } else { Fact::RaceForSeveral });
+        let facts = self.walk.facts;
+        // Even the JDK's loaders can deadlock on a cycle; a serial loader may wherever there is no tree.
+        self.walk.may_stall |= facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel);
+        self.walk.unsure |= self.walk.may_stall || self.layout.facts.contains(Fact::Sealed) || !facts.is_disjoint(Fact::Constraint | Fact::Module);
+        // With two loaders at work, either may define a package first.
+        for key in self.walk.new_packages.iter().filter(|_| threads.iter().any(|ask| ask.loader != threads[0].loader)) {
+            self.packages.insert(*key, None);
+        }
+    }
+
+    fn change(&mut self, step: &Step) {
+        self.taint_doubtful();
+        match *step {
+            Step::AddEntry { loader, entry } => {
+                self.walk.reaches_subject = self.is_subject(loader);
+                self.walk.unsure = self.nodes[loader].closed;
+                self.note(Fact::AddedEntry);
+                self.append(loader, entry, Fact::AddedEntry.into());
+            }
+            Step::Rewrite { entry } | Step::Delete { entry } => {
+                self.deleted[entry] = matches!(step, Step::Delete { .. });
+                self.generations[entry] += usize::from(!self.deleted[entry]);
+                self.urls_stale |= self.urls_opened;
+                for node in &mut self.nodes {
+                    node.stale |= node.slots.iter().any(|slot| slot.entry == entry);
+                }
+            }
+            Step::Dispose { loader } => self.nodes[loader].closed = true,
+            Step::Release => {
+                self.walk.reaches_subject = (0..self.nodes.len()).any(|node| self.nodes[node].built && self.is_subject(node));
+                // The JDK's own cache of jars cannot be emptied once the files have moved.
+                self.walk.unsure = self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale;
+            }
+            Step::Collect { loader } => self.walk.reaches_subject = self.is_subject(loader),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Which copies of a resource a loader serves, and how an answer differs from them.
+
+use foldhash::HashMap;
+
+use super::builtin::application_resource;
+use super::case::{Fact, Symptom};
+use super::delegate::SUITE_ORDER;
+use super::expected::Copy;
+use super::layout::facts_where;
+use super::world::World;
+use crate::history::{Content, Digest};
+use crate::profile::{Capability, Source};
+use crate::scenario::Parent;
+use crate::scenario::names::{DECOY_NAME, DECOY_PATH, is_plain_path, is_unusual};
+use crate::stage::FileId;
+
+/// Diamonds of siblings multiply the ways to one file.
+const MAX_VISITS: usize = 2_000;
+
+impl World<'_> {
+    /// Every copy, as often as it is reached. `None` is the copy on the application path.
+    pub fn resource_request(&mut self, node: usize, name: &str) -> Vec<Option<FileId>> {
+        let escape = name.contains(DECOY_NAME) || name.contains(DECOY_PATH);
+        // The JDK and the subject have files of their own here; the JDK cannot open astral names.
+        let foreign = name.starts_with("java") && !name.starts_with("javax/p/") && !name.starts_with("javafoo/")
+            || name.starts_with("META-INF/") && !name.starts_with("META-INF/services/p.")
+            || name.contains(|c: char| c > '\u{ffff}' || c.is_control() || matches!(c, '\\' | ':'));
+        self.walk.unsure |= !self.target.has(Capability::Resources)
+            || !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(name)
+            || if escape { self.layout.facts.contains(Fact::Http) } else { foreign || !is_plain_path(name) || self.layout.is_folder(name) };
+        let mut found = Vec::new();
+        self.find_resources(node, name, &mut found);
+        self.walk.facts |= facts_where([
+            (escape, Fact::Escape),
+            (found.is_empty(), Fact::Miss),
+            (found.len() > 1, Fact::Shadowed),
+            (name.ends_with(".class"), Fact::ClassFileResource),
+            (!escape && is_unusual(name), Fact::UnusualName),
+            (!name.is_ascii(), Fact::NonAscii),
+        ]);
+        self.urls_opened = true;
+        found
+    }
+
+    fn find_resources(&mut self, node: usize, name: &str, found: &mut Vec<Option<FileId>>) {
+        self.walk.depth += 1;
+        if self.walk.depth > MAX_VISITS {
+            (self.walk.unsure, self.walk.may_stall) = (true, true);
+            return;
+        }
+        self.walk.reaches_subject |= self.is_subject(node);
+        self.walk.unsure |= self.leans_on_closed(node);
+        for &source in if self.is_subject(node) { self.target.profile.resource_order(name) } else { SUITE_ORDER } {
+            let before = found.len();
+            self.find_resources_in(node, source, name, found);
+            self.note_if(self.is_subject(node) && source != Source::Own && found.len() > before, Fact::Delegated);
+        }
+    }
+
+    pub fn find_resources_in(&mut self, node: usize, source: Source, name: &str, found: &mut Vec<Option<FileId>>) {
+        let siblings = &self.scenario.loaders[node].siblings;
+        match source {
+            Source::Own => self.own_resources(node, name, found),
+            Source::Parent | Source::ParentCopy => match self.parent(node) {
+                Parent::Loader(parent) => self.find_resources(parent, name, found),
+                Parent::Application => self.find_resources_in(node, Source::Application, name, found),
+                Parent::Null => {}
+            },
+            Source::Siblings => siblings.iter().for_each(|&sibling| self.find_resources(sibling, name, found)),
+            Source::SiblingPaths => siblings.iter().for_each(|&sibling| self.own_resources(sibling, name, found)),
+            Source::Application => found.extend(application_resource(name).map(|_| None)),
+            Source::Jdk => {}
+        }
+    }
+
+    fn own_resources(&mut self, node: usize, name: &str, found: &mut Vec<Option<FileId>>) {
+        let candidates = self.layout.resource_candidates(name);
+        self.note_path(node, candidates, name);
+        // The JDK keeps a jar that was read through a URL, even once it has been replaced.
+        self.walk.unsure |= self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed));
+        let added = self.copies(node, candidates, name).any(|(slot, _)| slot.facts.contains(Fact::AddedEntry));
+        self.walk.unsure |= added && self.urls_opened && !self.target.has(Capability::ForgetsMisses);
+        for (slot, file) in self.copies(node, candidates, name) {
+            let id = FileId { entry: slot.entry, generation: slot.generation, file: file.file };
+            found.extend(std::iter::repeat_n(Some(id), slot.times));
+        }
+    }
+}
+
+fn failure(observed: &[Content]) -> Option<Symptom> {
+    observed.iter().find_map(|content| match content {
+        Content::Threw(_) => Some(Symptom::Threw),
+        Content::Unreadable(_) => Some(Symptom::Unreadable),
+        Content::Bytes(_) => None,
+    })
+}
+
+fn digests(observed: &[Content]) -> impl Iterator<Item = Digest> + '_ {
+    observed.iter().filter_map(|content| if let Content::Bytes(digest) = content { Some(*digest) } else { None })
+}
+
+/// Compares what `getResources` gave, or with `due` cut to one copy, what the other two did.
+/// A file that is reached twice may be listed once or twice. `known` tells a real file's digest.
+pub fn compare_copies(due: &[Copy], observed: &[Content], known: impl Fn(Digest) -> bool) -> Option<Symptom> {
+    match (due.is_empty(), observed.is_empty(), failure(observed)) {
+        (_, _, Some(Symptom::Threw)) => return Some(Symptom::Threw),
+        (true, true, _) => return None,
+        (true, false, _) => return Some(Symptom::Phantom),
+        (false, true, _) => return Some(Symptom::Absent),
+        (false, false, Some(failure)) => return Some(failure),
+        (false, false, None) => {}
+    }
+    let (allowed, due_order) = tally(due.iter().map(|copy| copy.digest));
+    let (listed, listed_order) = tally(digests(observed));
+    if let Some(stray) = listed_order.iter().find(|digest| !allowed.contains_key(digest)) {
+        Some(if known(*stray) { Symptom::WrongCopy } else { Symptom::Unreadable })
+    } else if listed.iter().any(|(digest, times)| *times > allowed[digest]) {
+        Some(Symptom::Doubled)
+    } else if listed.len() < allowed.len() {
+        Some(Symptom::Incomplete)
+    } else {
+        (listed_order != due_order).then_some(Symptom::Misordered)
+    }
+}
+
+/// How often each digest occurs, and the order of their first occurrences.
+fn tally(digests: impl Iterator<Item = Digest>) -> (HashMap<Digest, usize>, Vec<Digest>) {
+    let (mut counts, mut order) = (HashMap::default(), Vec::new());
+    for digest in digests {
+        let count = counts.entry(digest).or_insert(0);
+        order.extend((*count == 0).then_some(digest));
+        *count += 1;
+    }
+    (counts, order)
+}

@@ -1,0 +1,154 @@
+//! Expectations and observations in words. Nothing here depends on the run, so reports repeat.
+
+use std::fmt::Write as _;
+
+use super::expected::{Copy, Expected, ExpectedClass};
+use crate::history::{Answer, ClassInfo, Content, Definer, Origin, Thrown};
+use crate::scenario::{Manifest, Scenario};
+use crate::stage::{APPLICATION_SALT, FileId, Staged};
+
+pub fn definer(definer: Definer) -> String {
+    match definer {
+        Definer::Bootstrap => "the bootstrap loader".into(),
+        Definer::Platform => "the platform loader".into(),
+        Definer::Application => "the application loader".into(),
+        Definer::Loader(index) => format!("L{index}"),
+        Definer::Other(_) => "a loader outside the scenario".into(),
+    }
+}
+
+fn file(scenario: &Scenario, id: FileId) -> String {
+    let Some(entry) = scenario.entries.get(id.entry) else { return "an unknown file".into() };
+    let mut text = entry.relative_path(id.entry);
+    let resource = id.file.checked_sub(entry.classes.len()).and_then(|index| entry.resources.get(index));
+    if let Some(release) = entry.classes.get(id.file).and_then(|class| class.release).or(resource.and_then(|file| file.release)) {
+        let _ = write!(text, " (for Java {release})");
+    }
+    if id.generation > 0 {
+        let _ = write!(text, " (rewrite {})", id.generation);
+    }
+    text
+}
+
+fn class(name: &str, by: Definer, from: Option<String>, supers: &[String]) -> String {
+    let mut text = format!("{name} defined by {}", definer(by));
+    if let Some(from) = from {
+        let _ = write!(text, " from {from}");
+    }
+    if !supers.is_empty() {
+        let _ = write!(text, ", {} [{}]", if name.starts_with('[') { "of" } else { "extending" }, supers.join("; "));
+    }
+    text
+}
+
+fn expected_class(scenario: &Scenario, due: &ExpectedClass) -> String {
+    let supers: Vec<_> = due.supers.iter().map(|each| expected_class(scenario, each)).collect();
+    class(&due.name, due.definer, due.file.map(|id| file(scenario, id)), &supers)
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    let items: Vec<_> = items.collect();
+    if items.is_empty() { "nothing".into() } else { items.join(", then ") }
+}
+
+fn package(attributes: &[Option<String>; 6], sealed: bool) -> String {
+    let named = Manifest::PACKAGE_KEYS.iter().zip(attributes);
+    let values: Vec<_> = named.filter_map(|(key, value)| Some(format!("{key} {:?}", value.as_ref()?))).collect();
+    let values = if values.is_empty() { "no attributes".into() } else { values.join(", ") };
+    format!("{} package with {values}", if sealed { "a sealed" } else { "an unsealed" })
+}
+
+fn cast(assignable: bool) -> String {
+    format!("the cast {}", if assignable { "succeeds" } else { "fails" })
+}
+
+impl Expected {
+    pub fn words(&self, scenario: &Scenario) -> String {
+        match self {
+            Self::Class(due) => match due.first_seen {
+                Some(step) => format!("the class of step {}: {}", step + 1, expected_class(scenario, due)),
+                None => expected_class(scenario, due),
+            },
+            Self::Throws(kinds) => kinds.iter().map(|kind| simple(kind.java_name())).collect::<Vec<_>>().join(" or "),
+            Self::Nothing => "no class and no error".into(),
+            Self::Count(count) => format!("the count {count}"),
+            Self::Assignable(assignable) => cast(*assignable),
+            Self::Package { attributes, sealed } => package(attributes, *sealed),
+            Self::CodeSource(entry) => format!("the code source {}", scenario.entries[*entry].relative_path(*entry)),
+            Self::Copies(copies) => list(copies.iter().map(|Copy { file: id, .. }| match id {
+                Some(id) => format!("the copy in {}", file(scenario, *id)),
+                None => "the copy on the application path".into(),
+            })),
+            Self::That(text) => (*text).into(),
+        }
+    }
+}
+
+fn simple(class: &str) -> &str {
+    class.strip_prefix("java.lang.").unwrap_or(class)
+}
+
+/// Puts what a subject reported into words.
+#[derive(Clone, Copy, Debug)]
+pub struct Words<'a> {
+    pub scenario: &'a Scenario,
+    pub staged: &'a Staged,
+}
+
+impl Words<'_> {
+    /// `text` without the temporary folder, whose name changes from run to run.
+    pub fn local(self, text: &str) -> String {
+        text.replace(&format!("{}{}", self.staged.root.display(), std::path::MAIN_SEPARATOR), "")
+    }
+
+    pub fn thrown(self, thrown: &Thrown) -> String {
+        match thrown.message.lines().next() {
+            Some(message) => format!("{}: {:.200}", simple(&thrown.class), self.local(message)),
+            None => simple(&thrown.class).into(),
+        }
+    }
+
+    pub fn answer(self, answer: &Answer) -> String {
+        match answer {
+            Answer::Class(info) => self.class(info),
+            Answer::Null => "null".into(),
+            Answer::Count(count) => format!("the count {count}"),
+            Answer::Threw(thrown) => self.thrown(thrown),
+        }
+    }
+
+    fn class(self, info: &ClassInfo) -> String {
+        let from = info.mark.as_deref().filter(|mark| FileId::from_mark(mark, APPLICATION_SALT).is_none()).and_then(|mark| {
+            match FileId::from_mark(mark, self.staged.salt) {
+                Some(id) => Some(file(self.scenario, id)),
+                None => mark.starts_with("mark_").then(|| "a file of an earlier scenario".into()),
+            }
+        });
+        let ours = info.supers.iter().filter(|each| !matches!(each.definer, Definer::Bootstrap | Definer::Platform));
+        class(&info.name, info.definer, from, &ours.map(|each| self.class(each)).collect::<Vec<_>>())
+    }
+
+    pub fn contents(self, contents: &[Content]) -> String {
+        list(contents.iter().map(|content| match content {
+            Content::Bytes(digest) => match self.staged.file_with(*digest) {
+                Some(id) => format!("the copy in {}", file(self.scenario, id)),
+                None if super::builtin::application_digests().contains(digest) => "the copy on the application path".into(),
+                None => format!("{} bytes that no classpath file has", digest.0),
+            },
+            Content::Unreadable(thrown) => format!("one that cannot be read ({})", self.thrown(thrown)),
+            Content::Threw(thrown) => self.thrown(thrown),
+        }))
+    }
+
+    pub fn package(origin: &Origin) -> String {
+        package(&origin.attributes, origin.sealed)
+    }
+
+    pub fn code_source(self, origin: &Origin) -> String {
+        origin.code_source.as_ref().map_or("no code source".into(), |url| format!("the code source {}", self.local(url)))
+    }
+
+    pub fn cast(assignable: bool) -> String {
+        cast(assignable)
+    }
+}

@@ -1,0 +1,297 @@
+//! The state that a history builds up: paths, definitions, initiators, packages and constraints.
+
+use enumset::EnumSet;
+use foldhash::{HashMap, HashSet};
+
+use super::builtin::Builtin;
+use super::case::Fact;
+use super::expected::ExpectedClass;
+use super::layout::{Candidate, Layout, facts_where, shape_facts};
+use crate::history::{Definer, ErrorKind};
+use crate::profile::Target;
+use crate::scenario::names::{Element, array_element};
+use crate::scenario::{Class, Code, EntryKind, Scenario};
+use crate::stage::FileId;
+
+/// A position in [`World::defs`].
+pub type DefId = usize;
+
+/// A class, or the errors that are allowed in its place.
+pub type Outcome = Result<DefId, EnumSet<ErrorKind>>;
+
+pub const NOT_FOUND: Outcome = Err(enumset::enum_set!(ErrorKind::NotFound));
+
+/// A class that exists at run time.
+#[derive(Debug)]
+pub struct Def<'a> {
+    pub name: &'a str,
+    pub definer: Definer,
+    pub file: Option<FileId>,
+    pub class: Option<&'a Class>,
+    pub builtin: Option<Builtin>,
+    /// Its declared supertypes; for an array, its element.
+    pub supers: Vec<DefId>,
+    /// It was defined by a `define` step, behind its loader's back.
+    pub injected: bool,
+    /// The id that the adapter gave it, and the step that first showed it.
+    pub seen: Option<(u32, usize)>,
+    pub count: u32,
+    /// How the one class reference in its code was resolved.
+    pub resolved: Option<Outcome>,
+}
+
+impl<'a> Def<'a> {
+    pub fn new(name: &'a str, definer: Definer) -> Self {
+        Self { name, definer, file: None, class: None, builtin: None, supers: Vec::new(), injected: false, seen: None, count: 0, resolved: None }
+    }
+}
+
+/// An entry on a loader's path.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub entry: usize,
+    pub generation: usize,
+    pub empty: bool,
+    /// How often the path reaches it.
+    pub times: usize,
+    pub facts: EnumSet<Fact>,
+}
+
+/// A loader, once it has been built.
+#[derive(Debug, Default)]
+pub struct Node {
+    pub built: bool,
+    /// With `Class-Path` followed.
+    pub slots: Vec<Slot>,
+    /// An entry has changed under it: what it reads from now on is anyone's guess.
+    pub stale: bool,
+    pub closed: bool,
+}
+
+/// What one loader has to do with one name.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Binding {
+    /// The class that the VM has recorded, as defined or initiated by this loader.
+    pub recorded: Option<DefId>,
+    /// Its last answer. A loader that delegates with `Class.forName` has it recorded too.
+    pub answered: Option<Outcome>,
+    /// A step has asked this very loader.
+    pub asked: bool,
+}
+
+/// What is known of the step that is being worked out.
+#[derive(Debug, Default)]
+pub struct Walk<'a> {
+    pub facts: EnumSet<Fact>,
+    /// Sound loaders may differ here, so the outcome is not judged.
+    pub unsure: bool,
+    /// A sound loader may never return.
+    pub may_stall: bool,
+    pub reaches_subject: bool,
+    pub touched: Vec<(usize, &'a str)>,
+    pub defining: Vec<(usize, &'a str)>,
+    pub new_packages: Vec<(usize, &'a str)>,
+    pub depth: usize,
+}
+
+#[derive(Debug)]
+pub struct World<'a> {
+    pub scenario: &'a Scenario,
+    pub target: &'a Target,
+    pub layout: &'a Layout<'a>,
+    pub nodes: Vec<Node>,
+    pub defs: Vec<Def<'a>>,
+    pub bindings: HashMap<(usize, &'a str), Binding>,
+    /// Classes that no loader of the scenario records: the JDK's, and arrays by their element.
+    pub shared: HashMap<(&'a str, Option<DefId>), DefId>,
+    /// The entry whose manifest each package has; `None` if sound loaders may differ.
+    pub packages: HashMap<(usize, &'a str), Option<usize>>,
+    /// Two loaders that must agree on a name (JVMS 5.3.4).
+    pub constraints: HashMap<&'a str, [usize; 2]>,
+    /// Names that a failed load may or may not have loaded.
+    pub doubtful: HashSet<&'a str>,
+    /// Names whose state is no longer known.
+    pub tainted: HashSet<&'a str>,
+    pub generations: Vec<usize>,
+    pub deleted: Vec<bool>,
+    /// The subject defines classes through loaders of its own, whose records cannot be seen.
+    pub facade: bool,
+    /// Something was read through a URL, which the JDK may have cached.
+    pub urls_opened: bool,
+    /// Such a cache may now be out of date.
+    pub urls_stale: bool,
+    pub walk: Walk<'a>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(scenario: &'a Scenario, layout: &'a Layout<'a>, target: &'a Target, facade: bool) -> Self {
+        Self {
+            scenario,
+            target,
+            layout,
+            nodes: scenario.loaders.iter().map(|_| Node::default()).collect(),
+            defs: Vec::new(),
+            bindings: HashMap::with_capacity_and_hasher(scenario.steps.len() * 2, <_>::default()),
+            shared: HashMap::default(),
+            packages: HashMap::default(),
+            constraints: HashMap::default(),
+            doubtful: HashSet::default(),
+            tainted: HashSet::default(),
+            generations: vec![0; scenario.entries.len()],
+            deleted: vec![false; scenario.entries.len()],
+            facade,
+            urls_opened: false,
+            urls_stale: false,
+            walk: Walk::default(),
+        }
+    }
+
+    pub fn note(&mut self, fact: Fact) {
+        self.walk.facts.insert(fact);
+    }
+
+    pub fn note_if(&mut self, holds: bool, fact: Fact) {
+        if holds {
+            self.note(fact);
+        }
+    }
+
+    pub fn is_subject(&self, node: usize) -> bool {
+        !self.scenario.loaders[node].suite
+    }
+
+    pub fn binding(&self, node: usize, name: &'a str) -> Binding {
+        self.bindings.get(&(node, name)).copied().unwrap_or_default()
+    }
+
+    pub fn binding_mut(&mut self, node: usize, name: &'a str) -> &mut Binding {
+        self.bindings.entry((node, name)).or_default()
+    }
+
+    /// The class of this name that `node` has itself defined.
+    pub fn defined(&self, node: usize, name: &'a str) -> Option<DefId> {
+        self.binding(node, name).recorded.filter(|&def| self.defs[def].definer == Definer::Loader(node))
+    }
+
+    pub fn add(&mut self, def: Def<'a>) -> DefId {
+        self.defs.push(def);
+        self.defs.len() - 1
+    }
+
+    /// Builds a loader and all that it needs, as adapters do on first use.
+    pub fn build(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.nodes[node].built, true) {
+            let loader = &self.scenario.loaders[node];
+            loader.path.iter().for_each(|&entry| self.append(node, entry, EnumSet::new()));
+            loader.needs().for_each(|needed| self.build(needed));
+        }
+    }
+
+    /// Puts an entry at the end of a path, followed depth-first by what its manifest lists.
+    pub fn append(&mut self, node: usize, entry: usize, how: EnumSet<Fact>) {
+        let mut pending = vec![(entry, how)];
+        while let Some((entry, how)) = pending.pop() {
+            let slots = &mut self.nodes[node].slots;
+            if let Some(known) = slots.iter_mut().find(|slot| slot.entry == entry) {
+                known.times += 1;
+                continue;
+            }
+            let (content, generation, deleted) = (&self.layout.entries[entry], self.generations[entry], self.deleted[entry]);
+            let changes = facts_where([(deleted, Fact::MissingEntry), (deleted || generation > 0, Fact::Redeployed)]);
+            let empty = deleted || content.damage.is_some();
+            slots.push(Slot { entry, generation, empty, times: 1, facts: how | changes | shape_facts(content) });
+            if !empty {
+                pending.extend(content.manifest.class_path.iter().rev().map(|&listed| (listed, how | Fact::ClassPath)));
+            }
+        }
+    }
+
+    /// The file among `candidates` that `slot` serves.
+    fn served(&self, slot: &Slot, candidates: &[Candidate], name: &str) -> Option<Candidate> {
+        let entry = &self.layout.entries[slot.entry];
+        let versioned = entry.kind == EntryKind::Jar && entry.manifest.multi_release && !name.starts_with("META-INF/");
+        let applies = |release| versioned && (9..=self.target.release).contains(&release);
+        let first = candidates.partition_point(|file| file.entry < slot.entry);
+        let here = candidates[first..].iter().take_while(|file| file.entry == slot.entry && !slot.empty);
+        let present = here.filter(|file| (!file.late || slot.generation > 0) && file.release.is_none_or(applies));
+        present.max_by_key(|file| file.release).copied()
+    }
+
+    /// Every copy of `name` on a loader's own path, in order.
+    pub fn copies<'s>(&'s self, node: usize, candidates: &'s [Candidate], name: &'s str) -> impl Iterator<Item = (Slot, Candidate)> + 's {
+        self.nodes[node].slots.iter().filter_map(move |slot| Some((*slot, self.served(slot, candidates, name)?)))
+    }
+
+    pub fn holds_class(&self, node: usize, name: &str) -> bool {
+        self.copies(node, self.layout.class_candidates(name), name).next().is_some()
+    }
+
+    /// Notes what a loader has to cope with when it reads its own path for `name`.
+    pub fn note_path(&mut self, node: usize, candidates: &[Candidate], name: &str) {
+        let Node { stale, closed, slots, .. } = &self.nodes[node];
+        // JDKs differ on folders for releases before 9.
+        self.walk.unsure |= *stale || *closed || candidates.iter().any(|file| file.release.is_some_and(|release| release < 9));
+        if !self.is_subject(node) {
+            return;
+        }
+        let broken = Fact::MissingEntry | Fact::CorruptEntry;
+        let mut facts = slots.iter().fold(EnumSet::new(), |all, slot| all | slot.facts & broken);
+        for (position, (slot, file)) in self.copies(node, candidates, name).enumerate() {
+            let versioned = candidates.iter().any(|other| other.entry == slot.entry && other.release.is_some());
+            facts |= match position {
+                0 => slot.facts | Fact::Own | facts_where([(versioned, Fact::MultiRelease), (file.padding > 0, Fact::Large)]),
+                _ => Fact::SeveralCopies.into(),
+            };
+        }
+        self.walk.facts |= facts;
+    }
+
+    /// Whether a loader that `node` relies on, if only for `Object`, may have stopped working.
+    pub fn leans_on_closed(&self, node: usize) -> bool {
+        self.scenario.chain(node).any(|each| self.nodes[each].closed && self.is_subject(each))
+    }
+
+    /// Gives up on the names that this step touched, and all that they could have led to.
+    pub fn taint_touched(&mut self) {
+        let names = self.walk.touched.iter().map(|&(_, name)| name).collect();
+        self.taint(names);
+    }
+
+    /// Once the world changes, it matters whether a failed load left a class behind.
+    pub fn taint_doubtful(&mut self) {
+        let names = self.doubtful.drain().collect();
+        self.taint(names);
+    }
+
+    fn taint(&mut self, mut pending: Vec<&'a str>) {
+        while let Some(name) = pending.pop() {
+            if !self.tainted.insert(name) {
+                continue;
+            }
+            if let Some(Element::Class(element)) = array_element(name) {
+                pending.push(element);
+            }
+            for file in self.layout.class_candidates(name) {
+                let class = self.layout.class(file.entry, file.file);
+                pending.extend(class.supertypes().map(|name| &**name));
+                match &class.code {
+                    Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => pending.push(name),
+                    Some(Code::Pass { to, of }) => pending.extend([&**to, &**of]),
+                    Some(Code::Count) | None => {}
+                }
+            }
+        }
+    }
+
+    pub fn expected(&self, def: DefId) -> ExpectedClass {
+        let Def { name, definer, file, supers, seen, .. } = &self.defs[def];
+        let ours = supers.iter().filter(|&&each| !matches!(self.defs[each].definer, Definer::Bootstrap | Definer::Platform));
+        ExpectedClass {
+            name: (*name).into(),
+            definer: *definer,
+            file: *file,
+            first_seen: seen.map(|(_, step)| step),
+            supers: ours.map(|&each| self.expected(each)).collect(),
+        }
+    }
+}

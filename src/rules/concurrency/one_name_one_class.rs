@@ -1,0 +1,15 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "concurrency/one-name-one-class",
+    level: Level::Must,
+    statement: "Threads that race for one name, by any route, all get the one class.",
+    stakes: "Start-up fails now and then with `LinkageError: duplicate class definition`.",
+    example: "Two threads load `p.A`; the first pauses before it defines the class.",
+    fix: "There is no lock, or `findLoadedClass` is called outside it. Hold `getClassLoadingLock(name)` around \
+        both.",
+    source: "JVMS 5.3; Javadoc of ClassLoader.loadClass",
+    needs: &[Capability::Races],
+    scope: Scope::Event,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::RaceForOne)),
+};

@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "definition/illegal-flags",
+    level: Level::Must,
+    statement: "A class that is both final and abstract gives `ClassFormatError`.",
+    stakes: "A file that every other JVM refuses is run.",
+    example: "`p/A.class` with both flags; load `p.A`.",
+    fix: "The parser reads the flags without checking them.",
+    source: "JVMS 4.1 and 5.3.5, step 2",
+    needs: &[],
+    scope: Scope::File,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::IllegalFlags)),
+};

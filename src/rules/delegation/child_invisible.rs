@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "delegation/child-invisible",
+    level: Level::Must,
+    statement: "A parent never sees a class that only its child has.",
+    stakes: "A host comes to depend on whichever plugin was loaded first, and can never unload it.",
+    example: "`p.A` in the child only; load it through the parent.",
+    fix: "Loaders share a static table or a list of children. Keep such state in each loader.",
+    source: "Javadoc of ClassLoader, on the delegation model; the declared order",
+    needs: &[],
+    scope: Scope::Neighbour,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::HeldByChild)).broken_by(set!(Symptom::Phantom)),
+};

@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "delegation/for-name-agrees",
+    level: Level::Must,
+    statement: "`Class.forName` gives what `loadClass` gives.",
+    stakes: "Reflection and linked code disagree on what a name means.",
+    example: "`p.A` on the loader's path; ask for it with `Class.forName`.",
+    fix: "The VM's requests take another path through the loader than direct calls.",
+    source: "JVMS 5.3.2",
+    needs: &[Capability::ForName],
+    scope: Scope::Route,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::ForName)),
+};

@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "delegation/sibling-invisible",
+    level: Level::Must,
+    statement: "A loader never sees a class that only an unrelated loader has.",
+    stakes: "Plugins are not isolated from each other.",
+    example: "Two loaders, `p.A` in the first only; load it through both.",
+    fix: "A cache or a search path is static. Keep it in the instance.",
+    source: "Javadoc of ClassLoader, on the delegation model; the declared order",
+    needs: &[],
+    scope: Scope::Neighbour,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::HeldBySibling)).broken_by(set!(Symptom::Phantom)),
+};

@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "delegation/supertypes-through-definer",
+    level: Level::Must,
+    statement: "The supertypes of a class are those that its defining loader gives for their names.",
+    stakes: "A class extends another copy of its superclass than the one its neighbours use.",
+    example: "`p.A extends p.B`, with `p.B` in parent and child; load `p.A`.",
+    fix: "Supertypes are loaded through another loader or by another route than `loadClass`.",
+    source: "JVMS 5.3.5, steps 3 and 4",
+    needs: &[Capability::Supertypes],
+    scope: Scope::Route,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::Inherits)),
+};

@@ -1,0 +1,15 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "delegation/through-child-agrees",
+    level: Level::Must,
+    statement: "A loader gives its children the answers that it gives callers.",
+    stakes: "Code in a child loader gets another copy of a class than the plugin itself, and casts fail.",
+    example: "`p.A` in a child-first loader and its parent; load it through an empty child.",
+    fix: "Only `loadClass(String)` is overridden, but children call `loadClass(String, boolean)`. Override that \
+        one.",
+    source: "JVMS 5.3, on well-behaved loaders; Javadoc of ClassLoader.loadClass",
+    needs: &[],
+    scope: Scope::Route,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::AsParent)),
+};

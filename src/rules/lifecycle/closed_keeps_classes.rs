@@ -1,0 +1,15 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "lifecycle/closed-keeps-classes",
+    level: Level::Should,
+    statement: "A closed loader still gives the classes that it has loaded.",
+    stakes: "Shutdown hooks and threads that are still ending fail.",
+    example: "Load `p.A`, close the loader, load it again.",
+    fix: "`loadClass` checks for closing before it checks the cache. If that is on purpose, declare \
+        `usable-after-close = false`.",
+    source: "Javadoc of URLClassLoader.close",
+    needs: &[Capability::Close, Capability::UsableAfterClose],
+    scope: Scope::Symptom,
+    check: each_of(Aspect::CLASSES).when(set!(Fact::Closed)),
+};

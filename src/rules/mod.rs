@@ -1,0 +1,88 @@
+//! The rules, and the one registry that checks, reports and the catalogue all read.
+
+mod rule;
+
+use std::sync::LazyLock;
+
+use enumset::EnumSet;
+
+pub use rule::{Level, Rule, Verdict};
+
+use crate::model::{Aspect, Case};
+use crate::profile::{Capability, Target};
+
+/// What a rule's file needs.
+mod prelude {
+    pub use enumset::enum_set as set;
+
+    pub use super::rule::{Level, Rule, Scope, each_of};
+    pub use crate::model::{Aspect, Fact, Symptom};
+    pub use crate::profile::Capability;
+}
+
+/// Declares each family's folder and its rules' files, and lists the rules in that order.
+macro_rules! families {
+    ($($family:ident: $($rule:ident),+;)+) => {
+        $(mod $family { $(pub mod $rule;)+ })+
+
+        /// Every rule, family by family.
+        pub static RULES: &[&Rule] = &[$($(&$family::$rule::RULE),+),+];
+
+        /// The families, in the order of the catalogue.
+        pub static FAMILIES: &[&str] = &[$(stringify!($family)),+];
+    };
+}
+
+families! {
+    delegation: finds_own_classes, parent_consulted, declared_order, child_invisible, sibling_invisible,
+        null_parent_is_bootstrap, application_path_shared, java_from_jdk, prefix_boundaries,
+        supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
+        through_child_agrees, for_name_agrees, resolution_agrees;
+    identity: name_as_asked, siblings_distinct, one_definer, own_statics, casts_follow_identity,
+        array_follows_element, primitive_arrays_bootstrap, core_classes_shared;
+    caching: repeat_same_class, defined_once, initiator_recorded, names_independent, outlives_its_file,
+        miss_not_remembered;
+    definition: truncated, bad_magic, extra_bytes, unsupported_version, illegal_flags, bad_constant_pool, wrong_name,
+        no_fallback, fails_every_time, usable_after_failure, duplicate_refused, java_package_refused,
+        large_files_whole, every_version, any_legal_name, default_package;
+    linkage: missing_supertype, broken_supertype, circular_supertype, final_superclass, sealed_supertype,
+        wrong_kind_supertype, supertype_access, package_access, loader_constraints, failed_resolution_sticks,
+        loading_never_initialises, initialised_once;
+    classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
+        no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
+        multi_release, package_attributes, sealed_packages, code_source, added_entry, http;
+    resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
+        miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own;
+    lifecycle: redeploy_sees_new_bytes, close_releases_files, close_harms_no_other, closed_keeps_classes, collectable,
+        context_loader_kept, never_hangs, never_crashes;
+    concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,
+        interrupt_flag_kept;
+}
+
+/// The rule with this id.
+pub fn find(id: &str) -> Option<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.id == id)
+}
+
+/// The capabilities that `rule` needs and `target` lacks.
+pub fn missing(rule: &Rule, target: &Target) -> EnumSet<Capability> {
+    rule.needs.iter().copied().filter(|&needed| !target.has(needed)).collect()
+}
+
+/// The rules about `aspect`, with their positions in [`RULES`], in the order of blame. A `should`
+/// comes before a `must`: if a failure needs something that is only customary, it is no breach.
+/// The rules that speak of no particular circumstance come last.
+pub fn about(aspect: Aspect) -> &'static [(usize, &'static Rule)] {
+    static BY_ASPECT: LazyLock<Vec<Vec<(usize, &Rule)>>> = LazyLock::new(|| {
+        let mut ranked: Vec<_> = RULES.iter().copied().enumerate().collect();
+        ranked.sort_by_key(|(_, rule)| (rule.scope >= rule::Scope::Container, rule.level, rule.scope));
+        let about = |aspect| ranked.iter().copied().filter(|(_, rule)| rule.check.aspects.contains(aspect)).collect();
+        EnumSet::<Aspect>::all().iter().map(about).collect()
+    });
+    &BY_ASPECT[aspect as usize]
+}
+
+/// The rules that `case` breaks, the likeliest cause first.
+pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> + '_ {
+    about(case.aspect).iter().map(|(_, rule)| *rule).filter(|rule| rule.check.verdict(case) == Verdict::Violated)
+}

@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "resources/miss-is-empty",
+    level: Level::Must,
+    statement: "A name that no loader within reach has gives null, or an empty list.",
+    stakes: "A look for an optional file throws, or finds one that is not there.",
+    example: "An empty loader; ask for `r.txt`.",
+    fix: "`findResources` returns null, or a URL is made without a check that the file exists.",
+    source: "Javadoc of ClassLoader.getResource and ClassLoader.getResources",
+    needs: &[Capability::Resources],
+    scope: Scope::Graph,
+    check: each_of(Aspect::RESOURCES).when(set!(Fact::Miss)),
+};

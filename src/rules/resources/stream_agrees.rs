@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "resources/stream-agrees",
+    level: Level::Must,
+    statement: "`getResourceAsStream` gives the bytes that `getResource` points to.",
+    stakes: "Two libraries read different files under one name.",
+    example: "`r.txt` in parent and child; ask the child by both methods.",
+    fix: "Only one of the two methods is overridden, or they open jars differently.",
+    source: "Javadoc of ClassLoader.getResourceAsStream",
+    needs: &[Capability::Resources],
+    scope: Scope::Any,
+    check: each_of(set!(Aspect::Stream)),
+};

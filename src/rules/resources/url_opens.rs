@@ -1,0 +1,14 @@
+use crate::rules::prelude::*;
+
+pub static RULE: Rule = Rule {
+    id: "resources/url-opens",
+    level: Level::Must,
+    statement: "Every URL that a lookup gives opens to the bytes of that copy.",
+    stakes: "The resource is found, and reading it fails.",
+    example: "`r.txt` in a jar; open the URL that is given for it.",
+    fix: "The URL is put together from strings, without escaping or without `!/`.",
+    source: "Javadoc of ClassLoader.getResource",
+    needs: &[Capability::Resources],
+    scope: Scope::Any,
+    check: each_of(set!(Aspect::Url | Aspect::List)).unless(set!(Fact::Miss)).broken_by(set!(Symptom::Unreadable | Symptom::WrongCopy | Symptom::Threw)),
+};

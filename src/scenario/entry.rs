@@ -1,0 +1,288 @@
+//! Classpath entries and the files in them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, is_default};
+
+/// One element of a classpath.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Entry {
+    /// Folder, jar or HTTP.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: EntryKind,
+    /// A file name in place of the plain `e0` or `e0.jar`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file_name: Option<Name>,
+    /// A damaged entry holds nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub damage: Option<Damage>,
+    /// The jar is not compressed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stored: bool,
+    /// The jar has zip64 records.
+    #[serde(skip_serializing_if = "is_default")]
+    pub zip64: bool,
+    /// The jar starts with a launch script.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prefixed: bool,
+    /// The jar lists files only.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_directories: bool,
+    /// A file `<entry>.outside` lies beside the entry, for lookups that try to escape.
+    #[serde(skip_serializing_if = "is_default")]
+    pub decoy: bool,
+    /// The jar's manifest; none is written if it says nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub manifest: Manifest,
+    /// Class files.
+    #[serde(rename = "class", skip_serializing_if = "is_default")]
+    pub classes: Vec<Class>,
+    /// Other files.
+    #[serde(rename = "resource", skip_serializing_if = "is_default")]
+    pub resources: Vec<Resource>,
+}
+
+/// How an entry is stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntryKind {
+    /// A folder.
+    #[default]
+    Folder,
+    /// A jar file.
+    Jar,
+    /// A folder on the suite's loopback server.
+    Http,
+}
+
+/// What is wrong with an entry. Only jars can be anything but missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Damage {
+    /// It does not exist.
+    Missing,
+    /// It has no bytes.
+    Empty,
+    /// It is text.
+    Junk,
+    /// It stops before its directory.
+    Truncated,
+}
+
+/// What a jar's manifest says.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Manifest {
+    /// Entries named in `Class-Path`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub class_path: Vec<usize>,
+    /// `Multi-Release: true`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub multi_release: bool,
+    /// The six title, version and vendor attributes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attributes: bool,
+    /// `Sealed: true` in the main section.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sealed: bool,
+    /// A package whose own section overrides both versions.
+    #[serde(skip_serializing_if = "is_default")]
+    pub section: Option<Name>,
+    /// `Sealed` in that section.
+    #[serde(skip_serializing_if = "is_default")]
+    pub section_sealed: Option<bool>,
+    /// Lines are wrapped early.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wrapped: bool,
+}
+
+/// One class file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Class {
+    /// Its binary name.
+    pub name: Name,
+    /// An interface has no superclass, no code and is never final.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub interface: bool,
+    /// It cannot be extended.
+    #[serde(default, rename = "final", skip_serializing_if = "is_default")]
+    pub is_final: bool,
+    /// It is not public.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub package_private: bool,
+    /// Its superclass, if not `Object`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extends: Option<Name>,
+    /// Its interfaces.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub implements: Vec<Name>,
+    /// If any, it is sealed to these.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub permits: Vec<Name>,
+    /// The major version, if not 52.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<u16>,
+    /// This many bytes that do not compress.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub padding: u32,
+    /// One planted defect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defect: Option<Defect>,
+    /// It lies under `META-INF/versions/<release>/`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub release: Option<u16>,
+    /// It appears only once the entry has been rewritten.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late: bool,
+    /// What a `run` step does with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub code: Option<Code>,
+}
+
+/// The one thing wrong with a class file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Defect {
+    /// The last bytes are missing.
+    Truncated,
+    /// There are no bytes at all.
+    Empty,
+    /// It does not start with `CAFEBABE`.
+    BadMagic,
+    /// Bytes follow the last attribute.
+    ExtraBytes,
+    /// No JVM has this version.
+    FutureVersion,
+    /// It is both final and abstract.
+    IllegalFlags,
+    /// A constant has an unknown tag.
+    BadConstantPool,
+    /// It holds another class.
+    WrongName,
+}
+
+/// The fixed methods that a class can have. Scenarios hold no other code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum Code {
+    /// `run()` increments a static that the initialiser set to 0, and returns it.
+    Count,
+    /// `run()` returns the class literal of this name.
+    Refer(Name),
+    /// `run()` calls the package-private `hidden()` of this class.
+    Call(Name),
+    /// `run()` calls `to.take((of) null)`, which imposes a loader constraint on `of`.
+    Pass {
+        /// The class that is called.
+        to: Name,
+        /// The parameter's type.
+        of: Name,
+    },
+    /// It has `hidden()`, and `take` with this parameter type.
+    Offer(Name),
+}
+
+/// One file that is not a class.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Resource {
+    /// Its path within the entry.
+    pub name: Name,
+    /// This many bytes that do not compress.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub padding: u32,
+    /// It lies under `META-INF/versions/<release>/`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub release: Option<u16>,
+}
+
+impl Entry {
+    /// An entry of `kind` that holds `classes`.
+    pub fn new(kind: EntryKind, classes: impl IntoIterator<Item = Class>) -> Self {
+        Self { kind, classes: classes.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Where entry number `index` lies, relative to the scenario's folder.
+    pub fn relative_path(&self, index: usize) -> String {
+        match (&self.file_name, self.kind) {
+            (Some(name), _) => format!("e{index}/{name}"),
+            (None, EntryKind::Jar) => format!("e{index}.jar"),
+            (None, _) => format!("e{index}"),
+        }
+    }
+
+    /// The path of each file within the entry: classes, then resources.
+    pub fn file_paths(&self) -> impl Iterator<Item = String> + '_ {
+        let classes = self.classes.iter().map(|class| (super::names::class_file(&class.name), class.release));
+        let resources = self.resources.iter().map(|file| (file.name.to_string(), file.release));
+        classes.chain(resources).map(|(path, release)| match release {
+            Some(release) => format!("META-INF/versions/{release}/{path}"),
+            None => path,
+        })
+    }
+}
+
+impl Manifest {
+    /// The manifest keys behind `Package`, in the order that `definePackage` takes them.
+    pub const PACKAGE_KEYS: [&'static str; 6] = [
+        "Specification-Title",
+        "Specification-Version",
+        "Specification-Vendor",
+        "Implementation-Title",
+        "Implementation-Version",
+        "Implementation-Vendor",
+    ];
+
+    /// The value of `key` in the manifest of entry `index`, for `package` or for the main section.
+    pub fn value(&self, index: usize, key: &str, package: Option<&str>) -> Option<String> {
+        if package.is_some() && self.section.as_deref() == package && key.ends_with("Version") {
+            return Some(format!("section {key} of e{index}"));
+        }
+        self.attributes.then(|| format!("main {key} of e{index}"))
+    }
+
+    /// Whether `package` is sealed to this jar.
+    pub fn seals(&self, package: &str) -> bool {
+        self.section_sealed.filter(|_| self.section.as_deref() == Some(package)).unwrap_or(self.sealed)
+    }
+
+    /// Whether any package is.
+    pub fn seals_any(&self) -> bool {
+        self.sealed || self.section_sealed == Some(true)
+    }
+}
+
+impl Class {
+    /// A public, empty class.
+    pub fn new(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// The major version: the declared one, raised to what the class's features need.
+    pub fn major_version(&self) -> u16 {
+        let needed = match (self.permits.is_empty(), &self.code) {
+            (false, _) => 61,
+            (true, Some(_)) => 49,
+            (true, None) => 45,
+        };
+        self.version.unwrap_or(52).max(needed)
+    }
+
+    /// The declared superclass, then the interfaces.
+    pub fn supertypes(&self) -> impl Iterator<Item = &Name> {
+        self.extends.iter().chain(&self.implements)
+    }
+
+    /// Every class name in the file, its own first.
+    pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
+        let in_code = match &mut self.code {
+            None | Some(Code::Count) => [None, None],
+            Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => [Some(name), None],
+            Some(Code::Pass { to, of }) => [Some(to), Some(of)],
+        };
+        let declared = self.extends.iter_mut().chain(&mut self.implements).chain(&mut self.permits);
+        std::iter::once(&mut self.name).chain(declared).chain(in_code.into_iter().flatten())
+    }
+}

@@ -1,0 +1,56 @@
+//! The syntax of class and resource names, and the few names with a fixed meaning.
+
+/// The one class that the suite puts on the application path.
+pub const APPLICATION_CLASS: &str = "app.OnPath";
+/// The one resource that the suite puts on the application path.
+pub const APPLICATION_RESOURCE: &str = "app/on-path.txt";
+/// In a resource step, stands for the file name of the loader's first entry with a decoy.
+pub const DECOY_NAME: &str = "{name}";
+/// In a resource step, stands for the absolute path of that entry.
+pub const DECOY_PATH: &str = "{path}";
+
+/// `p.A` gives `p/A.class`.
+pub fn class_file(name: &str) -> String {
+    name.replace('.', "/") + ".class"
+}
+
+/// `p.q.A` gives `p.q`; the default package is empty.
+pub fn package(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+/// Whether a class can have this name (JVMS 4.2.1).
+pub fn is_binary_name(name: &str) -> bool {
+    name.split('.').all(|part| !part.is_empty()) && !name.contains(['/', ';', '['])
+}
+
+/// Whether `name` is a relative path that stays inside its root and has one spelling.
+pub fn is_plain_path(name: &str) -> bool {
+    name.split('/').all(|part| !matches!(part, "" | "." | ".."))
+}
+
+/// Whether `name` has characters that Java source would not use without thought.
+pub fn is_unusual(name: &str) -> bool {
+    !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte))
+}
+
+/// What an array is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element<'a> {
+    /// A primitive type.
+    Primitive,
+    /// The class of this name.
+    Class(&'a str),
+}
+
+/// The innermost element of a well-formed array name such as `[[Lp.A;`.
+pub fn array_element(name: &str) -> Option<Element<'_>> {
+    let element = name.trim_start_matches('[');
+    if !(1..=255).contains(&(name.len() - element.len())) {
+        return None;
+    }
+    if matches!(element, "B" | "C" | "D" | "F" | "I" | "J" | "S" | "Z") {
+        return Some(Element::Primitive);
+    }
+    element.strip_prefix('L')?.strip_suffix(';').filter(|class| is_binary_name(class)).map(Element::Class)
+}

@@ -1,0 +1,170 @@
+//! What makes a scenario safe to stage: references that exist, names that stay inside, and limits.
+
+use std::collections::HashSet;
+
+use super::names::{is_binary_name, is_plain_path};
+use super::{Class, Damage, Entry, EntryKind, Loader, Manifest, Scenario, Step};
+
+const MAX_LOADERS: usize = 256;
+const MAX_ENTRIES: usize = 1_024;
+const MAX_FILES: usize = 20_000;
+const MAX_STEPS: usize = 20_000;
+const MAX_THREADS: usize = 8;
+const MAX_SUPERTYPES: usize = 64;
+const MAX_FILE_NAME_BYTES: usize = 200;
+const MAX_ASKED_NAME_BYTES: usize = 2_000;
+const MAX_STAGED_BYTES: u64 = 128 << 20;
+
+/// Where a fault lies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Part {
+    Whole,
+    Loader(usize),
+    Entry(usize),
+    Step(usize),
+}
+
+type Checked = Result<(), String>;
+
+fn require(holds: bool, cause: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(cause()) }
+}
+
+fn at_most(what: &str, count: usize, limit: usize) -> Checked {
+    require(count <= limit, || format!("{count} {what} are more than the limit of {limit}"))
+}
+
+fn exists(what: &str, index: usize, count: usize) -> Checked {
+    require(index < count, || format!("there is no {what} {index}: they count from 0, and there are {count}"))
+}
+
+fn storable(path: &str) -> Checked {
+    at_most("bytes of name", path.len(), MAX_FILE_NAME_BYTES)?;
+    let unsafe_char = |c: char| c.is_control() || matches!(c, '\\' | ':');
+    require(is_plain_path(path) && !path.contains(unsafe_char), || format!("{path:?} cannot be the name of a file"))
+}
+
+fn class_name(name: &str) -> Checked {
+    require(is_binary_name(name), || format!("{name:?} is not a binary class name, such as p.A"))?;
+    storable(name)
+}
+
+impl Scenario {
+    pub(crate) fn validate(&self) -> Result<(), (Part, String)> {
+        self.check_totals().map_err(|cause| (Part::Whole, cause))?;
+        for (index, loader) in self.loaders.iter().enumerate() {
+            self.check_loader(index, loader).map_err(|cause| (Part::Loader(index), cause))?;
+        }
+        for (index, entry) in self.entries.iter().enumerate() {
+            self.check_entry(entry).map_err(|cause| (Part::Entry(index), cause))?;
+        }
+        for (index, step) in self.steps.iter().enumerate() {
+            self.check_step(step).map_err(|cause| (Part::Step(index), cause))?;
+        }
+        Ok(())
+    }
+
+    /// Whether all references exist, all names are safe to write and no limit is passed.
+    pub fn is_valid(&self) -> bool {
+        self.validate().is_ok()
+    }
+
+    fn check_totals(&self) -> Checked {
+        at_most("loaders", self.loaders.len(), MAX_LOADERS)?;
+        at_most("entries", self.entries.len(), MAX_ENTRIES)?;
+        at_most("steps", self.steps.len(), MAX_STEPS)?;
+        let mut copies = vec![1_u64; self.entries.len()];
+        for step in &self.steps {
+            if let Step::Rewrite { entry } = step
+                && let Some(count) = copies.get_mut(*entry)
+            {
+                *count += 1;
+            }
+        }
+        let (mut files, mut bytes) = (0, 0);
+        for (entry, copies) in self.entries.iter().zip(copies) {
+            let paddings = entry.classes.iter().map(|class| class.padding);
+            for padding in paddings.chain(entry.resources.iter().map(|file| file.padding)) {
+                files += copies as usize;
+                bytes += copies * u64::from(padding);
+            }
+        }
+        at_most("files", files, MAX_FILES)?;
+        require(bytes <= MAX_STAGED_BYTES, || format!("{bytes} bytes of padding are more than the limit of 128 MiB"))
+    }
+
+    fn check_loader(&self, index: usize, loader: &Loader) -> Checked {
+        for earlier in loader.parent.index().iter().chain(&loader.siblings) {
+            require(*earlier < index, || format!("loader {index} needs loader {earlier}, which must come before it"))?;
+        }
+        at_most("path entries", loader.path.len(), MAX_ENTRIES)?;
+        loader.path.iter().try_for_each(|&entry| exists("entry", entry, self.entries.len()))?;
+        loader.redirects.iter().try_for_each(|redirect| exists("loader", redirect.to, self.loaders.len()))?;
+        if loader.suite {
+            require(loader.siblings.is_empty(), || "a suite loader has no siblings; use redirects".into())
+        } else {
+            let plain = loader.redirects.is_empty() && loader.fails.is_empty();
+            require(plain, || "only a loader with suite = true has redirects or fails".into())?;
+            let subjects = loader.siblings.iter().all(|&sibling| !self.loaders[sibling].suite);
+            require(subjects, || "a sibling must be one of the subject's loaders".into())
+        }
+    }
+
+    fn check_entry(&self, entry: &Entry) -> Checked {
+        if let Some(name) = &entry.file_name {
+            storable(name)?;
+            require(!name.contains('/'), || format!("file-name {name:?} must not have a slash"))?;
+        }
+        let shaped = entry.stored || entry.zip64 || entry.prefixed || entry.no_directories;
+        let corrupt = entry.damage.is_some_and(|damage| damage != Damage::Missing);
+        let needs_jar = shaped || corrupt || entry.manifest != Manifest::default();
+        require(!needs_jar || entry.kind == EntryKind::Jar, || "these settings need kind = \"jar\"".into())?;
+        for &listed in &entry.manifest.class_path {
+            exists("entry", listed, self.entries.len())?;
+            require(self.entries[listed].kind != EntryKind::Http, || "class-path cannot name an HTTP entry".into())?;
+        }
+        entry.manifest.section.iter().try_for_each(|package| class_name(package))?;
+        entry.classes.iter().try_for_each(check_class)?;
+        for file in &entry.resources {
+            storable(&file.name)?;
+            let upper = file.name.to_uppercase();
+            let reserved = upper.ends_with(".CLASS") || upper.starts_with("META-INF/") && !upper.starts_with("META-INF/SERVICES/");
+            require(!reserved, || format!("{:?} is a name that loaders give a meaning to", file.name))?;
+        }
+        let paths: Vec<String> = entry.file_paths().collect();
+        let mut seen = HashSet::new();
+        paths.iter().try_for_each(|path| require(seen.insert(path.as_str()), || format!("{path} is there twice")))?;
+        let mut folders = paths.iter().flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        folders.try_for_each(|folder| require(!seen.contains(folder), || format!("{folder} is both file and folder")))
+    }
+
+    fn check_step(&self, step: &Step) -> Checked {
+        let mut step = step.clone();
+        let (mut loaders, mut names) = (Ok(()), Ok(()));
+        step.visit_mut(
+            |loader| loaders = loaders.clone().and(exists("loader", *loader, self.loaders.len())),
+            |name| names = names.clone().and(at_most("bytes of name", name.len(), MAX_ASKED_NAME_BYTES)),
+        );
+        loaders.and(names)?;
+        step.entry_mut().map_or(Ok(()), |entry| exists("entry", *entry, self.entries.len()))?;
+        match &step {
+            Step::Define { name, .. } => class_name(name),
+            Step::Race { threads } => {
+                require(threads.len() >= 2, || "a race needs two threads".into())?;
+                at_most("threads", threads.len(), MAX_THREADS)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_class(class: &Class) -> Checked {
+    at_most("interfaces and permitted classes", class.implements.len() + class.permits.len(), MAX_SUPERTYPES)?;
+    class.clone().names_mut().try_for_each(|name| class_name(name))?;
+    let name = &class.name;
+    let like_class = class.extends.is_some() || class.is_final || class.code.is_some();
+    require(!(class.interface && like_class), || format!("interface {name} cannot have extends, final or code"))?;
+    require(!class.is_final || class.permits.is_empty(), || format!("{name} cannot be both final and sealed"))?;
+    let distinct: HashSet<_> = class.implements.iter().collect();
+    require(distinct.len() == class.implements.len(), || format!("{name} implements an interface twice"))
+}

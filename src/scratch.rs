@@ -1,0 +1,56 @@
+//! Temporary folders, which an interrupted run can still remove.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempDir;
+
+use crate::error::{Doing, Result};
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A folder that is deleted on drop.
+#[derive(Debug)]
+pub struct Scratch {
+    /// Free of links, so that it equals what loaders and the system report.
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let mut live = live();
+        let folder = TempDir::with_prefix("loadercheck-").doing("create a folder in", &std::env::temp_dir())?;
+        let path = dunce::canonicalize(folder.path()).doing("resolve", folder.path())?;
+        live.push(path.clone());
+        Ok(Self { path, _folder: folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut live = live();
+        let _ = std::fs::remove_dir_all(&self.path);
+        live.retain(|path| *path != self.path);
+    }
+}
+
+/// Removes every scratch folder and ends the process.
+#[cfg(feature = "cli")]
+pub fn remove_all_and_exit(code: i32) -> ! {
+    // The lock is kept, so that no thread makes another.
+    let live = live();
+    for path in live.iter() {
+        // A worker may be adding files; it stops at its first error.
+        while path.exists() && std::fs::remove_dir_all(path).is_err_and(|error| error.kind() == std::io::ErrorKind::DirectoryNotEmpty) {}
+    }
+    std::process::exit(code)
+}

@@ -1,0 +1,103 @@
+//! Writes jars. Zip libraries choose zip64 and data descriptors themselves; scenarios must choose.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use libdeflater::{CompressionLvl, Compressor};
+
+use crate::scenario::Entry;
+
+const LAUNCH_SCRIPT: &[u8] = b"#!/bin/sh\nexec java -jar \"$0\" \"$@\"\n";
+const UTF8_NAMES: u16 = 1 << 11;
+const SIZES_FOLLOW: u16 = 1 << 3;
+const JANUARY_2020: u16 = (40 << 9) | (1 << 5) | 1;
+
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::fastest()));
+}
+
+/// Appends little-endian numbers, whose types give their widths.
+macro_rules! put {
+    ($out:expr; $($number:expr),+) => {{ $($out.extend($number.to_le_bytes());)+ }};
+}
+
+/// A jar of `files`, in the shape that `entry` asks for.
+pub fn jar(entry: &Entry, files: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut writer = Writer { zip64: entry.zip64, ..Writer::default() };
+    // Tools that put a script in front leave the offsets alone, which zip64 readers cannot follow.
+    if entry.prefixed && entry.zip64 {
+        writer.body.extend(LAUNCH_SCRIPT);
+    }
+    let mut folders = HashSet::new();
+    for (path, bytes) in files {
+        for (end, _) in path.match_indices('/').filter(|_| !entry.no_directories) {
+            if folders.insert(&path[..=end]) {
+                writer.add(&path[..=end], &[], true);
+            }
+        }
+        writer.add(path, bytes, entry.stored);
+    }
+    let jar = writer.finish();
+    if entry.prefixed && !entry.zip64 { [LAUNCH_SCRIPT, &jar].concat() } else { jar }
+}
+
+#[derive(Default)]
+struct Writer {
+    body: Vec<u8>,
+    directory: Vec<u8>,
+    count: u64,
+    zip64: bool,
+}
+
+impl Writer {
+    /// As the `jar` tool does, gives sizes before stored data and after deflated data.
+    fn add(&mut self, path: &str, bytes: &[u8], stored: bool) {
+        let data = if stored { bytes.to_vec() } else { deflate(bytes) };
+        let (flags, method) = if stored { (UTF8_NAMES, 0_u16) } else { (UTF8_NAMES | SIZES_FOLLOW, 8) };
+        let (offset, name_length) = (self.body.len() as u32, path.len() as u16);
+        let sizes = [libdeflater::crc32(bytes), data.len() as u32, bytes.len() as u32].map(u32::to_le_bytes).concat();
+
+        put!(self.body; 0x0403_4b50_u32, 20_u16, flags, method, 0_u16, JANUARY_2020);
+        self.body.extend(if stored { &sizes[..] } else { &[0; 12] });
+        put!(self.body; name_length, 0_u16);
+        self.body.extend(path.as_bytes());
+        self.body.extend(data);
+        if !stored {
+            put!(self.body; 0x0807_4b50_u32);
+            self.body.extend(&sizes);
+        }
+
+        let (version, extra_length, short_offset) = if self.zip64 { (45_u16, 12_u16, u32::MAX) } else { (20, 0, offset) };
+        put!(self.directory; 0x0201_4b50_u32, version, version, flags, method, 0_u16, JANUARY_2020);
+        self.directory.extend(sizes);
+        put!(self.directory; name_length, extra_length, 0_u16, 0_u16, 0_u16, 0_u32, short_offset);
+        self.directory.extend(path.as_bytes());
+        if self.zip64 {
+            put!(self.directory; 1_u16, 8_u16, u64::from(offset));
+        }
+        self.count += 1;
+    }
+
+    fn finish(self) -> Vec<u8> {
+        let Self { body: mut out, directory, count, zip64 } = self;
+        let (offset, size) = (out.len() as u64, directory.len() as u64);
+        out.extend(directory);
+        let needs_zip64 = zip64 || count >= u64::from(u16::MAX);
+        if needs_zip64 {
+            put!(out; 0x0606_4b50_u32, 44_u64, 45_u16, 45_u16, 0_u32, 0_u32, count, count, size, offset);
+            put!(out; 0x0706_4b50_u32, 0_u32, (offset + size), 1_u32);
+        }
+        let (count, offset) = if needs_zip64 { (u16::MAX, u32::MAX) } else { (count as u16, offset as u32) };
+        put!(out; 0x0605_4b50_u32, 0_u32, count, count, (size as u32), offset, 0_u16);
+        out
+    }
+}
+
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        let mut out = vec![0; compressor.deflate_compress_bound(bytes.len())];
+        let length = compressor.deflate_compress(bytes, &mut out).expect("the buffer has the promised size");
+        out.truncate(length);
+        out
+    })
+}

@@ -1,0 +1,30 @@
+//! The one path along which every kind of subject is driven.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::protocol::{Greeting, Request};
+use crate::error::Result;
+use crate::history::History;
+use crate::stage::Location;
+
+/// Starts instances of one subject.
+pub trait Launcher: Send + Sync {
+    /// `application` goes on the application path. With `describe`, the greeting is complete, even
+    /// if that takes building a loader.
+    fn start(&self, application: &Location, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)>;
+
+    /// Whether its drivers know [`super::protocol::Mode`].
+    fn is_java(&self) -> bool {
+        false
+    }
+}
+
+/// One running instance of a subject.
+pub trait Driver: Send {
+    /// Queues requests; each is then answered by one call of [`Driver::receive`].
+    fn send(&mut self, requests: &[Arc<Request>]);
+
+    /// The history of the oldest unanswered request. After a loss or a deadlock the driver is spent.
+    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History>;
+}

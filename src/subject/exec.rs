@@ -1,0 +1,60 @@
+//! Subjects that are programs, in any language.
+
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use super::child::Process;
+use super::driver::{Driver, Launcher};
+use super::lines::LineDriver;
+use super::patience::TICK;
+use super::protocol::Greeting;
+use crate::error::{Error, Result};
+use crate::stage::Location;
+
+/// A command line for the system's shell.
+pub struct Exec(pub String);
+
+impl Launcher for Exec {
+    fn start(&self, _: &Location, _: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+        let mut command = Command::new(shell);
+        command.arg(flag).arg(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let process = Process::spawn(command, false).map_err(|error| Error::Start(format!("cannot run {shell}: {error}")))?;
+        let (input, output) = process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
+        LineDriver::greet(process, TimedReader::new(input), output, patience)
+    }
+}
+
+/// Gives a pipe the read timeout that only sockets have.
+struct TimedReader {
+    chunks: Receiver<Vec<u8>>,
+    current: Cursor<Vec<u8>>,
+}
+
+impl TimedReader {
+    fn new(mut pipe: impl Read + Send + 'static) -> Self {
+        let (sender, chunks) = mpsc::sync_channel(256);
+        std::thread::spawn(move || {
+            let mut buffer = vec![0; 64 << 10];
+            while let Ok(length @ 1..) = pipe.read(&mut buffer)
+                && sender.send(buffer[..length].to_vec()).is_ok()
+            {}
+        });
+        Self { chunks, current: Cursor::default() }
+    }
+}
+
+impl Read for TimedReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.current.position() == self.current.get_ref().len() as u64 {
+            self.current = match self.chunks.recv_timeout(TICK) {
+                Ok(chunk) => Cursor::new(chunk),
+                Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::TimedOut.into()),
+                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+            };
+        }
+        self.current.read(buffer)
+    }
+}

@@ -1,0 +1,169 @@
+package loadercheck;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.TypeVariable;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Asks for classes by each route, and describes what comes back. */
+final class Classes {
+    private static final ClassLoader APPLICATION = ClassLoader.getSystemClassLoader();
+    private static final String MARK = "mark_";
+    private static final int MAX_MESSAGE = 400;
+    /** A lattice of interfaces has more paths than classes. */
+    private static final int MAX_SUPERS_TEXT = 16 << 10;
+
+    private final ClassLoader[] loaders;
+    private final Map<Class<?>, String> described = new IdentityHashMap<>();
+    private final Map<ClassLoader, Integer> others = new IdentityHashMap<>();
+    private int nextId;
+
+    Classes(ClassLoader[] loaders) {
+        this.loaders = loaders;
+    }
+
+    /** The class, null or Throwable that the request gives. */
+    static Object ask(ClassLoader loader, String name, String route) {
+        try {
+            switch (route) {
+                case "resolve":
+                    return Internals.call(Internals.LOAD, loader, name, true);
+                case "child":
+                    return new EmptyChild(loader).loadClass(name);
+                case "for-name":
+                    return Class.forName(name, false, loader);
+                case "module":
+                    return Internals.call(Internals.FOR_NAME_IN_MODULE, null, Internals.call(Internals.UNNAMED_MODULE, loader), name);
+                default:
+                    return loader.loadClass(name);
+            }
+        } catch (Throwable e) {
+            return e;
+        }
+    }
+
+    private static final class EmptyChild extends ClassLoader {
+        EmptyChild(ClassLoader parent) {
+            super(parent);
+        }
+
+        
+    }
+
+    String answer(Object result) {
+        if (result instanceof Class) {
+            return "{\"class\":" + describe((Class<?>) result) + "}";
+        }
+        if (result instanceof Throwable) {
+            return "{\"threw\":" + thrown((Throwable) result) + "}";
+        }
+        return result == null ? "\"null\"" : "{\"count\":" + result + "}";
+    }
+
+    static String thrown(Throwable thrown) {
+        if (thrown instanceof ClassNotFoundException) {
+            return "{\"class\":\"java.lang.ClassNotFoundException\"}";
+        }
+        Class<?> type = thrown.getClass();
+        while (!type.getName().startsWith("java.")) {
+            type = type.getSuperclass();
+        }
+        String message = type == thrown.getClass() ? thrown.getMessage() : thrown.toString();
+        message = message == null ? "" : message.substring(0, Math.min(message.length(), MAX_MESSAGE));
+        return new Json.Out().key("class").text(type.getName()).key("message").text(message).toString();
+    }
+
+    private String describe(Class<?> type) {
+        String known = described.get(type);
+        if (known != null) {
+            return known;
+        }
+        Json.Out out = new Json.Out().key("id").raw(nextId++).key("name").text(type.getName()).key("definer").raw(definer(type));
+        String mark = markOf(type);
+        if (mark != null) {
+            out.key("mark").text(mark);
+        }
+        List<String> supers = new ArrayList<>(2);
+        for (Class<?> each : related(type)) {
+            if (each != null && (type.isArray() || each.getClassLoader() != null) && !each.isPrimitive()) {
+                supers.add(describe(each));
+            }
+        }
+        if (!supers.isEmpty() && supers.toString().length() < MAX_SUPERS_TEXT) {
+            out.key("supers").raw(supers);
+        }
+        described.put(type, known = out.toString());
+        return known;
+    }
+
+    private static List<Class<?>> related(Class<?> type) {
+        List<Class<?>> related = new ArrayList<>(2);
+        if (type.isArray()) {
+            Class<?> element = type;
+            while (element.isArray()) {
+                element = element.getComponentType();
+            }
+            related.add(element);
+        } else if (type.getClassLoader() != null) {
+            related.add(type.getSuperclass());
+            related.addAll(Arrays.asList(type.getInterfaces()));
+        }
+        return related;
+    }
+
+    private String definer(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        if (loader == null || loader == APPLICATION || loader == APPLICATION.getParent()) {
+            return loader == null ? "\"bootstrap\"" : loader == APPLICATION ? "\"application\"" : "\"platform\"";
+        }
+        for (int i = 0; i < loaders.length; i++) {
+            if (loaders[i] == loader) {
+                return "{\"loader\":" + i + "}";
+            }
+        }
+        others.putIfAbsent(loader, others.size());
+        return "{\"other\":" + others.get(loader) + "}";
+    }
+
+    /** Null for a class that the suite did not write. */
+    static String markOf(Class<?> type) {
+        if (type.getClassLoader() == null) {
+            return null;
+        }
+        try {
+            for (TypeVariable<?> parameter : type.getTypeParameters()) {
+                return parameter.getName().startsWith(MARK) ? parameter.getName() : null;
+            }
+            // Files from before Java 5 have no signatures. Listing fields links the class, so it comes second.
+            for (Field field : type.getDeclaredFields()) {
+                if (field.getName().startsWith(MARK)) {
+                    return field.getName();
+                }
+            }
+        } catch (LinkageError | RuntimeException e) {
+            return null;
+        }
+        return null;
+    }
+
+    static Json.Out origin(Class<?> type) {
+        Json.Out out = new Json.Out();
+        Package in = type.getPackage();
+        if (in != null) {
+            out.key("attributes").texts(Arrays.asList(in.getSpecificationTitle(), in.getSpecificationVersion(),
+                    in.getSpecificationVendor(), in.getImplementationTitle(), in.getImplementationVersion(),
+                    in.getImplementationVendor())).flag("sealed", in.isSealed());
+        }
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        return source == null || source.getLocation() == null ? out : out.key("code-source").text(source.getLocation().toString());
+    }
+
+    void forget() {
+        described.clear();
+        others.clear();
+    }
+}

@@ -1,0 +1,112 @@
+package loadercheck;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reaches the protected methods of ClassLoader, and the private maps that serve as pause points. */
+final class Internals {
+    static final Method LOAD = declared(ClassLoader.class, Object.class, "loadClass", String.class, boolean.class);
+    static final Method FIND_LOADED = declared(ClassLoader.class, Object.class, "findLoadedClass", String.class);
+    static final Method DEFINE =
+            declared(ClassLoader.class, Object.class, "defineClass", String.class, byte[].class, int.class, int.class);
+    /** Null before Java 9. */
+    static final Method UNNAMED_MODULE = declared(ClassLoader.class, Object.class, "getUnnamedModule");
+    static final Method FOR_NAME_IN_MODULE = UNNAMED_MODULE == null
+            ? null : declared(Class.class, Object.class, "forName", UNNAMED_MODULE.getReturnType(), String.class);
+
+    private static final Field[] FIELDS = allFields();
+
+    private Internals() {
+    }
+
+    /** The method as declared by type or a superclass below the given one, or null. */
+    static Method declared(Class<?> type, Class<?> below, String name, Class<?>... parameters) {
+        for (Class<?> each = type; each != below && each != null; each = each.getSuperclass()) {
+            try {
+                Method method = each.getDeclaredMethod(name, parameters);
+                method.setAccessible(true);
+                return method;
+            } catch (NoSuchMethodException | LinkageError e) {
+                // Not here, or among methods whose types are not on the classpath.
+                continue;
+            }
+        }
+        return null;
+    }
+
+    static Object call(Method method, Object target, Object... arguments) throws Throwable {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
+    }
+
+    static boolean isParallel(ClassLoader loader) throws IllegalAccessException {
+        Field locks = field("parallelLockMap");
+        return locks != null && locks.get(loader) != null;
+    }
+
+    /**
+     * defineClass writes to package2certs before it reads the bytes, and definePackage to packages.
+     * On a VM without these maps the points are never reached, and nothing counts as exercised.
+     */
+    static void addPausePoints(ClassLoader loader) throws IllegalAccessException {
+        replace(loader, field("package2certs"), "define");
+        replace(loader, field("packages"), "package");
+    }
+
+    @SuppressWarnings("unchecked")
+    private static void replace(ClassLoader loader, Field field, String point) throws IllegalAccessException {
+        if (field != null && field.getType().isAssignableFrom(PausingMap.class) && !(field.get(loader) instanceof PausingMap)) {
+            field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point));
+        }
+    }
+
+    private static Field field(String name) {
+        for (Field field : FIELDS) {
+            if (field.getName().equals(name)) {
+                field.setAccessible(true);
+                return field;
+            }
+        }
+        return null;
+    }
+
+    /** getDeclaredFields hides those of ClassLoader. */
+    private static Field[] allFields() {
+        try {
+            return (Field[]) call(declared(Class.class, Object.class, "getDeclaredFields0", boolean.class), ClassLoader.class, false);
+        } catch (Throwable e) {
+            return new Field[0];
+        }
+    }
+
+    private static final class PausingMap extends ConcurrentHashMap<Object, Object> {
+        private static final long serialVersionUID = 1;
+        private final String point;
+
+        PausingMap(Map<Object, Object> content, String point) {
+            super(content);
+            this.point = point;
+        }
+
+        @Override
+        public Object putIfAbsent(Object key, Object value) {
+            Race.reach(point);
+            return super.putIfAbsent(key, value);
+        }
+
+        /** What Java 8 calls for a loader that is not parallel-capable. */
+        @Override
+        public Object get(Object key) {
+            if (point.equals("define")) {
+                Race.reach(point);
+            }
+            return super.get(key);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package loadercheck;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/** Looks resources up, reads them, and lists the files that stay open. */
+final class Resources {
+    private static final File DESCRIPTORS = new File("/proc/self/fd");
+    /** Ends an enumeration that does not end by itself. */
+    private static final int MAX_COPIES = 5000;
+
+    private final List<URL> given = new ArrayList<>();
+    private boolean interrupt;
+    private boolean interruptLost;
+
+    void lookUp(ClassLoader loader, String name, boolean interrupted, Json.Out out) {
+        interrupt = interrupted;
+        interruptLost = false;
+        Json.Out lookup = new Json.Out();
+        for (String method : new String[] {"url", "stream", "list"}) {
+            List<String> contents = new ArrayList<>(2);
+            try {
+                for (Object found : find(loader, name, method)) {
+                    contents.add(content(found));
+                }
+            } catch (Throwable e) {
+                contents.add("{\"threw\":" + Classes.thrown(e) + "}");
+            }
+            lookup.key(method).raw(contents);
+        }
+        out.key("lookup").raw(lookup).flag("interrupt-lost", interruptLost);
+    }
+
+    private List<Object> find(ClassLoader loader, String name, String method) throws IOException {
+        List<Object> found = new ArrayList<>(2);
+        if (interrupt) {
+            Thread.currentThread().interrupt();
+        }
+        try {
+            if (method.equals("list")) {
+                Enumeration<URL> all = loader.getResources(name);
+                if (all == null) {
+                    throw new NullPointerException("getResources returned null");
+                }
+                while (all.hasMoreElements() && found.size() < MAX_COPIES) {
+                    found.add(all.nextElement());
+                }
+            } else {
+                found.add(method.equals("url") ? loader.getResource(name) : loader.getResourceAsStream(name));
+                found.remove(null);
+            }
+        } finally {
+            interruptLost |= !Thread.interrupted() && interrupt;
+        }
+        return found;
+    }
+
+    private String content(Object found) {
+        try (InputStream in = found instanceof InputStream ? (InputStream) found : open((URL) found)) {
+            byte[] bytes = readAll(in);
+            CRC32 crc = new CRC32();
+            crc.update(bytes, 0, bytes.length);
+            return "{\"bytes\":[" + bytes.length + "," + crc.getValue() + "]}";
+        } catch (Throwable e) {
+            return "{\"unreadable\":" + Classes.thrown(e) + "}";
+        }
+    }
+
+    /** With caches on, the JDK would keep the jar open, and serve it after it was replaced. */
+    private InputStream open(URL url) throws IOException {
+        given.add(url);
+        URLConnection connection = url.openConnection();
+        connection.setUseCaches(false);
+        return connection.getInputStream();
+    }
+
+    static byte[] readAll(InputStream in) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
+        byte[] buffer = new byte[1024];
+        for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+            bytes.write(buffer, 0, length);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** The open files under root, or null if the system does not say. */
+    List<String> stillOpen(String root) {
+        closeJdkCache();
+        File[] descriptors = DESCRIPTORS.listFiles();
+        if (descriptors == null) {
+            return null;
+        }
+        List<String> open = new ArrayList<>();
+        for (File descriptor : descriptors) {
+            try {
+                String path = Files.readSymbolicLink(descriptor.toPath()).toString();
+                if (path.startsWith(root + File.separator) && !open.contains(path)) {
+                    open.add(path);
+                }
+            } catch (IOException closedMeanwhile) {
+                continue;
+            }
+        }
+        return open;
+    }
+
+    /** ClassLoader.getResourceAsStream leaves jars in a cache of the JDK's, which is not the loader's fault. */
+    private void closeJdkCache() {
+        for (URL url : given) {
+            try {
+                URLConnection connection = url.openConnection();
+                if (connection instanceof JarURLConnection) {
+                    ((JarURLConnection) connection).getJarFile().close();
+                }
+            } catch (IOException | RuntimeException notCached) {
+                continue;
+            }
+        }
+    }
+
+    void forget() {
+        given.clear();
+    }
+}

@@ -1,0 +1,311 @@
+package loadercheck;
+
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Carries out the steps of one scenario. */
+final class Run {
+    private static final int COLLECTIONS = 4;
+
+    private final Json request;
+    private final Subject subject;
+    private final List<Json> plans;
+    private final ClassLoader[] loaders;
+    private final boolean[] closed;
+    private final Classes classes;
+    private final Resources resources = new Resources();
+    private final Worker thread = (Worker) Thread.currentThread();
+    boolean deadlocked;
+
+    /** The step cannot be done, and nothing was. */
+    private static final class Unsupported extends Exception {
+        private static final long serialVersionUID = 1;
+    }
+
+    Run(Json request, Subject subject) {
+        this.request = request;
+        this.subject = subject;
+        plans = request.objects("loaders");
+        loaders = new ClassLoader[plans.size()];
+        closed = new boolean[loaders.length];
+        classes = new Classes(loaders);
+    }
+
+    Json.Out step(Json step) {
+        Json.Out out = new Json.Out();
+        try {
+            perform(step, out);
+        } catch (Unsupported e) {
+            out = new Json.Out().flag("unsupported", true);
+        } catch (Throwable e) {
+            // Every other call into the subject is caught where it is made.
+            out = new Json.Out().key("refused").raw(Classes.thrown(e));
+        }
+        Thread.interrupted();
+        return out.flag("context-changed", thread.restoreContext());
+    }
+
+    private void perform(Json step, Json.Out out) throws Throwable {
+        switch (step.text("op")) {
+            case "load":
+                load(step, out);
+                break;
+            case "inspect":
+                Object inspected = loadAll(out, loader(step), step.text("name"))[0];
+                if (inspected instanceof Class) {
+                    out.key("origin").raw(Classes.origin((Class<?>) inspected));
+                }
+                break;
+            case "run":
+                run(loadAll(out, loader(step), step.text("name"))[0], out);
+                break;
+            case "cast":
+                Object[] pair = loadAll(out, loader(step), step.text("name"), loader(step.number("to-loader")), step.text("to-name"));
+                if (pair[0] instanceof Class && pair[1] instanceof Class) {
+                    out.key("assignable").raw(((Class<?>) pair[1]).isAssignableFrom((Class<?>) pair[0]));
+                }
+                break;
+            case "find-loaded":
+                answers(out, attempt(Internals.FIND_LOADED, loader(step), step.text("name")));
+                break;
+            case "define":
+                byte[] bytes = new java.math.BigInteger(step.text("bytes"), 16).toByteArray();
+                // CAFEBABE has its top bit set, so a sign byte comes first.
+                answers(out, attempt(Internals.DEFINE, loader(step), step.text("name"), bytes, 1, bytes.length - 1));
+                break;
+            case "resource":
+                resources.lookUp(loader(step), step.text("name"), step.flag("interrupted"), out);
+                break;
+            case "add-entry":
+                require(subject.add(loader(step), url(step.number("entry"))));
+                break;
+            case "rewrite":
+            case "delete":
+                for (List<String> move : step.<List<String>>list("moves")) {
+                    require(!new File(move.get(0)).exists() || new File(move.get(0)).renameTo(new File(move.get(1))));
+                }
+                break;
+            case "dispose":
+                loader(step);
+                require(close(step.number("loader")));
+                break;
+            case "release":
+                require(closeAll());
+                List<String> open = resources.stillOpen(request.text("root"));
+                require(open != null);
+                out.key("open").texts(open);
+                break;
+            case "collect":
+                out.key("collected").raw(collect(drop(step.number("loader"))));
+                break;
+            case "race":
+                race(step, out);
+                break;
+            default:
+                throw new Unsupported();
+        }
+    }
+
+    private static void require(boolean supported) throws Unsupported {
+        if (!supported) {
+            throw new Unsupported();
+        }
+    }
+
+    private ClassLoader loader(Json step) throws Throwable {
+        return loader(step.number("loader"));
+    }
+
+    /** Builds a loader on first use, after its parent and its siblings. */
+    private ClassLoader loader(int index) throws Throwable {
+        if (loaders[index] != null) {
+            return loaders[index];
+        }
+        Json plan = plans.get(index);
+        Object named = plan.get("parent");
+        ClassLoader parent = named instanceof Integer ? loader((Integer) named) : "null".equals(named) ? null : ClassLoader.getSystemClassLoader();
+        List<ClassLoader> siblings = new ArrayList<>();
+        for (int sibling : plan.<Integer>list("siblings")) {
+            siblings.add(loader(sibling));
+        }
+        // A redirect of the parent's may have led here.
+        if (loaders[index] != null) {
+            return loaders[index];
+        }
+        List<Integer> entries = plan.list("path");
+        URL[] path = new URL[entries.size()];
+        for (int i = 0; i < path.length; i++) {
+            path[i] = url(entries.get(i));
+        }
+        if (plan.flag("suite")) {
+            SuiteLoader suite = new SuiteLoader(path, parent, plan.<String>list("fails"));
+            loaders[index] = suite;
+            for (Json redirect : plan.objects("redirects")) {
+                suite.redirects.put(redirect.text("name"), loader(redirect.number("to")));
+            }
+            return suite;
+        }
+        ClassLoader loader = subject.create(path, parent);
+        // What a constructor does to the thread is not the next lookup's doing.
+        thread.restoreContext();
+        for (ClassLoader sibling : siblings) {
+            require(subject.link(loader, sibling));
+        }
+        loaders[index] = loader;
+        return loader;
+    }
+
+    @SuppressWarnings("deprecation")
+    private URL url(int entry) throws java.net.MalformedURLException {
+        return new URL(request.objects("entries").get(entry).text("url"));
+    }
+
+    private void load(Json step, Json.Out out) throws Throwable {
+        ClassLoader loader = loader(step);
+        require(!step.text("route").equals("module") || Internals.FOR_NAME_IN_MODULE != null);
+        if (step.flag("monitor-held")) {
+            require(Locks.available());
+            Race race = new Race();
+            race.new Racer(loader, step);
+            out.key("stuck").raw(race.runHolding(loader));
+            results(race, out);
+            return;
+        }
+        boolean interrupted = step.flag("interrupted");
+        if (interrupted) {
+            thread.interrupt();
+        }
+        thread.initialised = false;
+        Object result = Classes.ask(loader, step.text("name"), step.text("route"));
+        out.flag("interrupt-lost", !Thread.interrupted() && interrupted).flag("initialised", thread.initialised);
+        answers(out, result);
+    }
+
+    /** Takes loaders and names in turn. */
+    private Object[] loadAll(Json.Out out, Object... asks) {
+        Object[] results = new Object[asks.length / 2];
+        thread.initialised = false;
+        for (int i = 0; i < results.length; i++) {
+            results[i] = Classes.ask((ClassLoader) asks[2 * i], (String) asks[2 * i + 1], "");
+        }
+        out.flag("initialised", thread.initialised);
+        answers(out, results);
+        return results;
+    }
+
+    private void answers(Json.Out out, Object... results) {
+        out.key("loads").raw("[");
+        for (int i = 0; i < results.length; i++) {
+            out.raw(i > 0 ? "," : "").raw(classes.answer(results[i]));
+        }
+        out.raw("]");
+    }
+
+    private static Object attempt(Method method, Object target, Object... arguments) {
+        try {
+            return Internals.call(method, target, arguments);
+        } catch (Throwable e) {
+            return e;
+        }
+    }
+
+    /** Runs only what the suite wrote, so that a scenario cannot name code of its choosing. */
+    private void run(Object loaded, Json.Out out) {
+        if (loaded instanceof Class && Classes.markOf((Class<?>) loaded) != null) {
+            Class<?> type = (Class<?>) loaded;
+            Method run = Internals.declared(type, type.getSuperclass(), "run");
+            if (run != null) {
+                out.key("returned").raw(classes.answer(attempt(run, null)));
+            }
+        }
+    }
+
+    private void race(Json step, Json.Out out) throws Throwable {
+        Race race = new Race();
+        for (Json ask : step.objects("threads")) {
+            race.new Racer(loader(ask), ask);
+        }
+        for (ClassLoader loader : loaders) {
+            if (loader != null) {
+                Internals.addPausePoints(loader);
+            }
+        }
+        List<Json.Out> stuck = race.run();
+        out.key("events").raw(race.events.toString());
+        deadlocked = !stuck.isEmpty();
+        if (deadlocked) {
+            out.key("stuck").raw(stuck);
+        } else {
+            results(race, out);
+        }
+    }
+
+    private void results(Race race, Json.Out out) {
+        List<Object> results = new ArrayList<>();
+        boolean initialised = false;
+        for (Race.Racer racer : race.racers) {
+            results.add(racer.result);
+            initialised |= racer.initialised;
+            if (racer.contextChanged) {
+                thread.setContextClassLoader(null);
+            }
+        }
+        answers(out.flag("initialised", initialised), results.toArray());
+    }
+
+    private boolean close(int index) {
+        closed[index] = closed[index] || subject.close(loaders[index]);
+        thread.restoreContext();
+        return closed[index];
+    }
+
+    /** Children first. False if some loader cannot be closed. */
+    boolean closeAll() {
+        boolean all = true;
+        for (int i = loaders.length - 1; i >= 0; i--) {
+            all &= loaders[i] == null || close(i);
+        }
+        return all;
+    }
+
+    /** Closes and lets go of a loader and of all that could rightly hold it. */
+    private WeakReference<Object> drop(int index) throws Throwable {
+        WeakReference<Object> dropped = new WeakReference<>(loader(index));
+        boolean[] holds = new boolean[loaders.length];
+        holds[index] = true;
+        for (int round = 0; round < loaders.length; round++) {
+            for (int i = 0; i < loaders.length; i++) {
+                Json plan = plans.get(i);
+                List<Object> needed = new ArrayList<>(plan.list("siblings"));
+                needed.addAll(Arrays.asList(plan.get("parent")));
+                plan.objects("redirects").forEach(redirect -> needed.add(redirect.get("to")));
+                holds[i] |= needed.stream().anyMatch(other -> other instanceof Integer && holds[(Integer) other]);
+            }
+        }
+        for (int i = loaders.length - 1; i >= 0; i--) {
+            if (holds[i] && loaders[i] != null) {
+                close(i);
+                loaders[i] = null;
+            }
+        }
+        classes.forget();
+        resources.forget();
+        return dropped;
+    }
+
+    private static boolean collect(WeakReference<Object> dropped) throws InterruptedException, Unsupported {
+        WeakReference<Object> control = new WeakReference<>(new Object());
+        for (int round = 0; round < COLLECTIONS && dropped.get() != null; round++) {
+            // Finalizers and cleaners need a moment between collections.
+            Thread.sleep(round * round * 3);
+            System.gc();
+        }
+        require(dropped.get() == null || control.get() == null);
+        return dropped.get() == null;
+    }
+}

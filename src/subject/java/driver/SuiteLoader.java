@@ -1,0 +1,54 @@
+package loadercheck;
+
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The suite's own loader: parent-first, and able to fail, redirect or pause on cue. */
+final class SuiteLoader extends URLClassLoader {
+    static {
+        registerAsParallelCapable();
+    }
+
+    /** Filled in before any step uses the loader. */
+    final Map<String, ClassLoader> redirects = new HashMap<>();
+    private final List<String> fails;
+
+    SuiteLoader(URL[] path, ClassLoader parent, List<String> fails) {
+        super(path, parent);
+        this.fails = fails;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        Race.parentAskedFor(name);
+        if (!name.startsWith("java.")) {
+            Class<?> loaded = fails.isEmpty() && redirects.isEmpty() ? null : findLoadedClass(name);
+            if (loaded != null && loaded.getClassLoader() == this) {
+                return loaded;
+            }
+            if (fails.contains(name)) {
+                throw new IllegalStateException("the suite's loader fails for " + name);
+            }
+            if (redirects.containsKey(name)) {
+                return redirects.get(name).loadClass(name);
+            }
+        }
+        return super.loadClass(name, resolve);
+    }
+
+    /** A child calls this between finding that it lacks a package and defining it. */
+    @Override
+    @SuppressWarnings("deprecation")
+    protected Package getPackage(String name) {
+        Race.reach("package");
+        return super.getPackage(name);
+    }
+
+    @Override
+    public void addURL(URL url) {
+        super.addURL(url);
+    }
+}

@@ -1,0 +1,115 @@
+//! Drives a process over JSON lines.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use super::child::Process;
+use super::driver::Driver;
+use super::patience::{Patience, Watched};
+use super::protocol::{Greeting, Request, VERSION, is_deadlock, parse_reply};
+use crate::error::{Error, Result};
+use crate::history::{History, Loss};
+
+const MAX_LINE_BYTES: u64 = 8 << 20;
+/// Starting may take this many times as long as a step.
+pub const START_FACTOR: u32 = 5;
+
+pub struct LineDriver {
+    /// Times out every [`super::patience::TICK`].
+    input: BufReader<Box<dyn Read + Send>>,
+    /// Feeds a thread, so that a subject which does not read cannot block the suite.
+    output: Sender<Vec<u8>>,
+    line: Vec<u8>,
+    process: Process,
+}
+
+impl LineDriver {
+    pub fn greet(
+        process: Process,
+        input: impl Read + Send + 'static,
+        mut writer: impl Write + Send + 'static,
+        patience: Duration,
+    ) -> Result<(Box<dyn Driver>, Greeting)> {
+        let (output, queue) = mpsc::channel::<Vec<u8>>();
+        std::thread::spawn(move || queue.iter().try_for_each(|bytes| writer.write_all(&bytes)));
+        let mut driver = Self { input: BufReader::with_capacity(64 << 10, Box::new(input)), output, line: Vec::new(), process };
+        match driver.read_line(patience * START_FACTOR)? {
+            Some(Loss::Hang) => Err(Error::Start(format!("the subject wrote no greeting in time; is its output flushed?{}", driver.process.last_output()))),
+            Some(Loss::Crash(how)) => Err(Error::Start(format!("the subject did not start: {how}"))),
+            None => match serde_json::from_slice::<Greeting>(&driver.line) {
+                Ok(Greeting { error: Some(error), .. }) => Err(Error::Start(error)),
+                Ok(greeting) if greeting.protocol == VERSION => Ok((Box::new(driver), greeting)),
+                Ok(_) => Err(driver.offence("as its greeting", &format!("this loadercheck speaks protocol {VERSION}"))),
+                Err(error) => Err(driver.offence("as its greeting", &format!("expected {{\"protocol\": {VERSION}}}: {error}"))),
+            },
+        }
+    }
+
+    /// Reads the next line that is not blank.
+    fn read_line(&mut self, limit: Duration) -> Result<Option<Loss>> {
+        let mut patience = Patience::new(limit, Watched::Group(self.process.group));
+        self.line.clear();
+        loop {
+            let room = MAX_LINE_BYTES - self.line.len() as u64;
+            match (&mut self.input).take(room).read_until(b'\n', &mut self.line) {
+                Ok(_) if self.line.len() as u64 == MAX_LINE_BYTES => return Err(self.offence("without end", "a line may have 8 MiB")),
+                Ok(1..) if self.line.trim_ascii().is_empty() => {}
+                Ok(1..) if self.line.ends_with(b"\n") => return Ok(None),
+                Err(error) if is_silence(&error) && self.process.exit_status().is_none() => {
+                    if patience.is_exhausted() {
+                        return Ok(Some(Loss::Hang));
+                    }
+                }
+                _ => return Ok(Some(Loss::Crash(self.process.obituary()))),
+            }
+        }
+    }
+
+    fn offence(&self, when: &str, cause: &str) -> Error {
+        let line = String::from_utf8_lossy(self.line.trim_ascii());
+        let hint = if line.starts_with('{') { "" } else { "\nonly the protocol may go to standard output; send logs to standard error" };
+        Error::Protocol(format!("the subject wrote this line {when}:\n  {line:.300}\n{cause}{hint}{}", self.process.last_output()))
+    }
+}
+
+fn is_silence(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut)
+}
+
+impl Driver for LineDriver {
+    fn send(&mut self, requests: &[Arc<Request>]) {
+        let mut bytes = Vec::with_capacity(requests.len() * 2048);
+        for request in requests {
+            serde_json::to_writer(&mut bytes, request).expect("the temporary folder's name is Unicode");
+            bytes.push(b'\n');
+        }
+        // If the process is gone, reading tells how.
+        let _ = self.output.send(bytes);
+    }
+
+    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History> {
+        let mut history = History { observations: Vec::with_capacity(request.steps.len()), ..History::default() };
+        for step in request.steps.iter().map(|command| Some(&command.step)).chain([None]) {
+            history.loss = self.read_line(patience)?;
+            if history.loss.is_some() {
+                break;
+            }
+            let seen = parse_reply(&self.line, step).map_err(|cause| {
+                let step = step.and_then(|step| serde_json::to_string(step).ok());
+                self.offence(&step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}")), &cause)
+            })?;
+            let Some(step) = step else {
+                history.new_branches = seen.new_branches;
+                break;
+            };
+            let deadlock = is_deadlock(step, &seen);
+            history.observations.push(seen);
+            if deadlock {
+                break;
+            }
+        }
+        Ok(history)
+    }
+}

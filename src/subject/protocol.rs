@@ -1,0 +1,139 @@
+//! The messages between the suite and any subject. Processes get them as JSON lines.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::history::Observation;
+use crate::profile::Capability;
+use crate::scenario::names::{DECOY_NAME, DECOY_PATH};
+use crate::scenario::{Class, Loader, Scenario, Step, is_default};
+use crate::stage::{Location, Staged, class_file};
+
+pub const VERSION: u32 = 1;
+
+/// The first line that a subject writes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Greeting {
+    pub protocol: u32,
+    /// The Java release whose rules the subject follows; 17 if it does not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub release: Option<u16>,
+    /// Capabilities that the suite cannot find out by trying.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has: Vec<Capability>,
+    /// Capabilities that the suite would otherwise assume.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks: Vec<Capability>,
+    /// Why the subject cannot be checked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<String>,
+}
+
+/// One scenario. The subject answers each step with an [`Observation`], closes every loader, and
+/// answers once more with an empty one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub loaders: Vec<Loader>,
+    pub entries: Vec<Location>,
+    /// The folder that holds the entries.
+    pub root: PathBuf,
+    /// The folder that the application loader has on its path.
+    pub application: Location,
+    pub steps: Vec<Command>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: Mode,
+    /// The Java driver holds its answers back for speed unless this is set.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flush: bool,
+}
+
+/// What the Java driver builds in place of the subject's usual loaders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    /// The usual ones.
+    #[default]
+    Shared,
+    /// Loaders of a new copy of the subject's classes, whose statics are untouched.
+    Isolated,
+    /// `URLClassLoader`s.
+    Stock,
+}
+
+/// A step, with what it takes to carry it out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// For `define`: the class file, in hexadecimal.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bytes: Option<String>,
+    /// For `rewrite` and `delete`: renames to make in order, each if its source exists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub moves: Vec<[PathBuf; 2]>,
+    #[serde(flatten)]
+    pub step: Step,
+}
+
+impl Request {
+    pub fn new(scenario: &Scenario, staged: &Staged, application: &Location) -> Self {
+        let count = scenario.steps.iter().position(Step::is_last).map_or(scenario.steps.len(), |last| last + 1);
+        let mut generations = vec![0; scenario.entries.len()];
+        let command = |(position, step): (usize, &Step)| {
+            let mut command = Command { bytes: None, moves: Vec::new(), step: step.clone() };
+            match &mut command.step {
+                Step::Define { name, .. } => command.bytes = Some(hex::encode(class_file(&Class::new(name.clone()), "defined"))),
+                Step::Resource { loader, name, .. } if name.contains('{') => {
+                    let decoy = scenario.loaders[*loader].path.iter().find(|&&entry| scenario.entries[entry].decoy);
+                    let path = decoy.map_or(&staged.root, |&entry| &staged.locations[entry].path);
+                    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+                    *name = name.replace(DECOY_NAME, &file_name).replace(DECOY_PATH, &path.to_string_lossy()).into();
+                }
+                Step::Rewrite { entry } | Step::Delete { entry } => {
+                    let path = &staged.locations[*entry].path;
+                    command.moves.push([path.clone(), staged.root.join(format!("old-{position}"))]);
+                    if matches!(step, Step::Rewrite { .. }) {
+                        generations[*entry] += 1;
+                        command.moves.push([staged.waiting(*entry, generations[*entry]), path.clone()]);
+                    }
+                }
+                _ => {}
+            }
+            command
+        };
+        Self {
+            loaders: scenario.loaders.clone(),
+            entries: staged.locations.clone(),
+            root: staged.root.clone(),
+            application: application.clone(),
+            steps: scenario.steps[..count].iter().enumerate().map(command).collect(),
+            mode: Mode::Shared,
+            flush: false,
+        }
+    }
+}
+
+/// Whether the process cannot go on after this observation: its racing threads are stuck for good.
+pub fn is_deadlock(step: &Step, seen: &Observation) -> bool {
+    matches!(step, Step::Race { .. }) && !seen.stuck.is_empty()
+}
+
+/// Reads the answer to `step`, or with `None` the line that ends a scenario.
+pub fn parse_reply(line: &[u8], step: Option<&Step>) -> Result<Observation, String> {
+    let seen: Observation = serde_json::from_slice(line).map_err(|error| error.to_string())?;
+    let Some(step) = step else {
+        let empty = Observation { new_branches: seen.new_branches, ..Observation::default() };
+        return if seen == empty { Ok(seen) } else { Err("expected {} after the last step".into()) };
+    };
+    if seen.unsupported || seen.refused.is_some() || is_deadlock(step, &seen) {
+        return Ok(seen);
+    }
+    let loads = if matches!(step, Step::Load { .. }) { 1 } else { step.asks().len() };
+    match step {
+        _ if seen.loads.len() != loads => Err(format!("expected {loads} item(s) in \"loads\"")),
+        Step::Resource { .. } if seen.lookup.is_none() => Err("expected \"lookup\"".into()),
+        Step::Release if seen.open.is_none() => Err("expected \"open\"".into()),
+        Step::Collect { .. } if seen.collected.is_none() => Err("expected \"collected\"".into()),
+        _ => Ok(seen),
+    }
+}
