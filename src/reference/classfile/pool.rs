@@ -1,0 +1,153 @@
+//! The constant pool: where each constant is, and that it refers to constants of the right kind.
+
+use super::cursor::{Checked, Cursor, ensure};
+use super::text;
+
+const UNUSABLE: u8 = 0;
+const UTF8: u8 = 1;
+const INTEGER: u8 = 3;
+const FLOAT: u8 = 4;
+const LONG: u8 = 5;
+const DOUBLE: u8 = 6;
+const CLASS: u8 = 7;
+const STRING: u8 = 8;
+const FIELD: u8 = 9;
+const METHOD: u8 = 10;
+const INTERFACE_METHOD: u8 = 11;
+const NAME_AND_TYPE: u8 = 12;
+const METHOD_HANDLE: u8 = 15;
+const METHOD_TYPE: u8 = 16;
+const DYNAMIC: u8 = 17;
+const INVOKE_DYNAMIC: u8 = 18;
+const MODULE: u8 = 19;
+const PACKAGE: u8 = 20;
+
+const WRONG_KIND: &str = "reference to a missing constant or one of the wrong kind";
+
+/// Where the text of a `CONSTANT_Utf8` is in the class file.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub start: u32,
+    pub length: u16,
+}
+
+impl Span {
+    pub fn of(self, bytes: &[u8]) -> &[u8] {
+        &bytes[self.start as usize..][..self.length.into()]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Constant {
+    tag: u8,
+    /// The offset of the byte after the tag.
+    body: u32,
+}
+
+pub struct Pool<'a> {
+    bytes: &'a [u8],
+    constants: Vec<Constant>,
+    pub mentions_modules: bool,
+}
+
+impl<'a> Pool<'a> {
+    /// Reads the pool at `cursor`, and masks its text in the copy.
+    pub fn read(bytes: &'a [u8], cursor: &mut Cursor, masked: &mut [u8]) -> Checked<Self> {
+        let count = usize::from(cursor.u16()?);
+        let unusable = Constant {
+            tag: UNUSABLE,
+            body: 0,
+        };
+        let mut constants = Vec::with_capacity(count.min(bytes.len()));
+        let mut mentions_modules = false;
+        constants.push(unusable);
+        while constants.len() < count {
+            let tag = cursor.u8()?;
+            constants.push(Constant {
+                tag,
+                body: cursor.position as u32,
+            });
+            let length = match tag {
+                UTF8 => cursor.u16()?.into(),
+                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
+                METHOD_HANDLE => 3,
+                INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
+                LONG | DOUBLE => 8,
+                _ => return Err("unknown constant pool tag"),
+            };
+            cursor.take(length)?;
+            match tag {
+                UTF8 => text::mask(&mut masked[cursor.position - length..cursor.position])?,
+                LONG | DOUBLE => constants.push(unusable),
+                MODULE | PACKAGE => mentions_modules = true,
+                _ => {}
+            }
+        }
+        ensure(constants.len() == count, "wrong constant pool count")?;
+        let pool = Self {
+            bytes,
+            constants,
+            mentions_modules,
+        };
+        pool.check_references()?;
+        Ok(pool)
+    }
+
+    /// cafebabe links constants before it checks their kinds, so a cycle would leak or recurse.
+    fn check_references(&self) -> Checked<()> {
+        for &Constant { tag, body } in &self.constants {
+            let refers = |offset, tag| self.body(self.u16_at(body + offset), tag).is_ok();
+            let legal = match tag {
+                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => refers(0, UTF8),
+                FIELD | METHOD | INTERFACE_METHOD => refers(0, CLASS) && refers(2, NAME_AND_TYPE),
+                NAME_AND_TYPE => refers(0, UTF8) && refers(2, UTF8),
+                METHOD_HANDLE => (FIELD..=INTERFACE_METHOD).any(|member| refers(1, member)),
+                DYNAMIC | INVOKE_DYNAMIC => refers(2, NAME_AND_TYPE),
+                _ => true,
+            };
+            ensure(legal, WRONG_KIND)?;
+        }
+        Ok(())
+    }
+
+    fn u16_at(&self, offset: u32) -> u16 {
+        u16::from_be_bytes([self.bytes[offset as usize], self.bytes[offset as usize + 1]])
+    }
+
+    fn body(&self, index: u16, tag: u8) -> Checked<u32> {
+        let constant = self.constants.get(usize::from(index));
+        Ok(constant
+            .filter(|constant| constant.tag == tag)
+            .ok_or(WRONG_KIND)?
+            .body)
+    }
+
+    pub fn utf8(&self, index: u16) -> Checked<Span> {
+        let body = self.body(index, UTF8)?;
+        Ok(Span {
+            start: body + 2,
+            length: self.u16_at(body),
+        })
+    }
+
+    pub fn string(&self, index: u16) -> Checked<String> {
+        Ok(text::decode(self.utf8(index)?.of(self.bytes).to_vec()))
+    }
+
+    /// The name of a `CONSTANT_Class`, with dots.
+    pub fn class_name(&self, index: u16) -> Checked<String> {
+        let internal = self
+            .utf8(self.u16_at(self.body(index, CLASS)?))?
+            .of(self.bytes);
+        Ok(text::decode(
+            internal
+                .iter()
+                .map(|&byte| if byte == b'/' { b'.' } else { byte })
+                .collect(),
+        ))
+    }
+
+    pub fn is_dynamic(&self, index: u16) -> bool {
+        self.body(index, DYNAMIC).is_ok()
+    }
+}

@@ -1,0 +1,136 @@
+//! Zip files: listing their members and reading one.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read};
+
+use libdeflater::Decompressor;
+use rawzip::{CompressionMethod, FileReader, ReaderAt, ZipLocator};
+
+use crate::reference::limits;
+
+/// An archive up to this size is read at once, and holds no descriptor.
+const SMALL_ARCHIVE: u64 = 64 << 10;
+/// Holds the largest central directory record: 46 bytes and three fields of up to 64 KiB.
+const DIRECTORY_BUFFER: u64 = 200 << 10;
+const LOCAL_HEADER: usize = 30;
+/// Room for a usual name and extra field, so that one read fetches both header and data.
+const HEADER_SLACK: usize = 256;
+/// Deflate cannot expand data by more than this factor.
+const MAX_RATIO: u64 = 1032;
+
+thread_local! {
+    static INFLATER: RefCell<Decompressor> = RefCell::new(Decompressor::new());
+}
+
+/// Where a file is in an archive, according to the central directory.
+#[derive(Clone, Copy)]
+pub struct Member {
+    header_offset: u64,
+    stored_size: u64,
+    size: u64,
+    method: CompressionMethod,
+}
+
+pub struct Archive {
+    reader: Box<dyn ReaderAt + Send + Sync>,
+    length: u64,
+}
+
+impl Archive {
+    pub fn from_file(mut file: File, length: u64) -> io::Result<Self> {
+        if length > SMALL_ARCHIVE {
+            return Ok(Self {
+                reader: Box::new(FileReader::from(file)),
+                length,
+            });
+        }
+        let mut bytes = vec![0; length as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(Self::from_bytes(bytes))
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self {
+            length: bytes.len() as u64,
+            reader: Box::new(bytes),
+        }
+    }
+
+    /// The members in directory order, or `None` if this is not a sound zip file.
+    pub fn list(&self) -> Option<Vec<(Box<str>, Member)>> {
+        // rawzip needs room for its fixed-size records however short the file is.
+        let mut buffer = vec![0; self.length.clamp(128, DIRECTORY_BUFFER) as usize];
+        let zip = ZipLocator::new()
+            .locate_in_reader(&self.reader, &mut buffer, self.length)
+            .ok()?;
+        let mut records = zip.entries(&mut buffer);
+        let mut members = Vec::new();
+        while let Some(record) = records.next_entry().ok()? {
+            let member = Member {
+                header_offset: record.local_header_offset(),
+                stored_size: record.compressed_size_hint(),
+                size: record.uncompressed_size_hint(),
+                method: record.compression_method(),
+            };
+            members.push((
+                str::from_utf8(record.file_path().as_ref()).ok()?.into(),
+                member,
+            ));
+        }
+        Some(members)
+    }
+
+    /// Like the JDK, does not check the CRC. Sizes are checked before anything is allocated.
+    pub fn read(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
+        let size = limits::check_size(member.size, limit)?;
+        let mut stored = self.stored_bytes(member, limit)?;
+        match member.method {
+            CompressionMethod::STORE => {
+                stored.shrink_to_fit();
+                Ok(stored)
+            }
+            CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => {
+                inflate(&stored, size)
+            }
+            _ => Err(corrupt("unsupported compression method or impossible size")),
+        }
+    }
+
+    fn stored_bytes(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
+        let size = limits::check_size(member.stored_size, limit)?;
+        let available = self.length.saturating_sub(member.header_offset);
+        if available < (LOCAL_HEADER + size) as u64 {
+            return Err(corrupt("member beyond the end of the archive"));
+        }
+        let mut bytes =
+            vec![0; available.min((LOCAL_HEADER + HEADER_SLACK + size) as u64) as usize];
+        self.reader
+            .read_exact_at(&mut bytes, member.header_offset)?;
+        if !bytes.starts_with(b"PK\x03\x04") {
+            return Err(corrupt("bad local header"));
+        }
+        let length_at = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
+        let start = LOCAL_HEADER + length_at(26) + length_at(28);
+        if start + size <= bytes.len() {
+            bytes.copy_within(start..start + size, 0);
+        } else {
+            self.reader
+                .read_exact_at(&mut bytes[..size], member.header_offset + start as u64)?;
+        }
+        bytes.truncate(size);
+        Ok(bytes)
+    }
+}
+
+fn inflate(stored: &[u8], size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; size];
+    match INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(stored, &mut bytes)) {
+        Ok(written) if written == size => Ok(bytes),
+        _ => Err(corrupt("bad deflate stream or wrong size")),
+    }
+}
+
+fn corrupt(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, reason)
+}

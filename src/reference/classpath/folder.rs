@@ -1,0 +1,30 @@
+//! Reading from a folder. Nothing is cached, so a file added later is found.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use super::url::stays_inside;
+use crate::reference::limits;
+
+pub fn contains(root: &Path, name: &str) -> bool {
+    stays_inside(name) && root.join(name).exists()
+}
+
+/// `None` if there is no such file. A folder of that name is an error.
+pub fn read(root: &Path, name: &str, limit: u64) -> Option<io::Result<Vec<u8>>> {
+    let file = File::open(stays_inside(name).then(|| root.join(name))?).ok()?;
+    Some(
+        file.metadata()
+            .and_then(|metadata| limits::read_to_end(file, metadata.len(), limit)),
+    )
+}
+
+/// What Java reads from the URL of a folder: its sorted names, one on each line.
+pub fn listing(folder: &Path) -> io::Result<Vec<u8>> {
+    let mut lines = fs::read_dir(folder)?
+        .map(|entry| Ok(format!("{}\n", entry?.file_name().display())))
+        .collect::<io::Result<Vec<_>>>()?;
+    lines.sort_unstable();
+    Ok(lines.concat().into_bytes())
+}

@@ -1,0 +1,54 @@
+//! The syntax of binary names and array descriptors (JVMS 4.2.1, 4.3.2).
+
+pub const OBJECT: &str = "java.lang.Object";
+const MAX_DIMENSIONS: usize = 255;
+
+/// The resource name of a class, or `None` if `name` is not a binary name.
+pub fn class_file(name: &str) -> Option<String> {
+    let mut file = Vec::with_capacity(name.len() + ".class".len());
+    let mut segment_is_empty = true;
+    for byte in name.bytes() {
+        if matches!(byte, b'/' | b';' | b'[') || (byte == b'.' && segment_is_empty) {
+            return None;
+        }
+        segment_is_empty = byte == b'.';
+        file.push(if segment_is_empty { b'/' } else { byte });
+    }
+    if segment_is_empty {
+        return None;
+    }
+    file.extend_from_slice(b".class");
+    String::from_utf8(file).ok()
+}
+
+/// The package of a class; empty for the unnamed package.
+pub fn package_of(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+/// Whether only the JDK may define a class of this name.
+pub fn is_reserved(name: &str) -> bool {
+    name.starts_with("java.")
+}
+
+/// An array name such as `[[Lp.A;`, taken apart.
+pub struct ArrayName<'a> {
+    pub dimensions: usize,
+    /// `None` for a primitive element type.
+    pub element: Option<&'a str>,
+}
+
+impl<'a> ArrayName<'a> {
+    pub fn parse(name: &'a str) -> Option<Self> {
+        let element = name.trim_start_matches('[');
+        let dimensions = name.len() - element.len();
+        let element = match element {
+            "B" | "C" | "D" | "F" | "I" | "J" | "S" | "Z" => None,
+            _ => Some(element.strip_prefix('L')?.strip_suffix(';')?),
+        };
+        (1..=MAX_DIMENSIONS).contains(&dimensions).then_some(Self {
+            dimensions,
+            element,
+        })
+    }
+}
