@@ -54,7 +54,7 @@ impl ClassFile {
             return Err(LoadError::NoClassDefFound(format!("{name} is a module")));
         }
         check_header(&outline, major).map_err(malformed)?;
-        parser::check(&masked).map_err(|reason| malformed(&reason))?;
+        parser::check(&masked, outline.descriptor_bytes).map_err(|reason| malformed(&reason))?;
         if outline.name != name {
             let message = format!("the file for {name} holds {}", outline.name);
             return Err(LoadError::NoClassDefFound(message));

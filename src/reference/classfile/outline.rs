@@ -15,6 +15,8 @@ pub struct Outline {
     pub methods: Vec<Method>,
     pub permitted_subclasses: Option<Vec<String>>,
     pub source_file: Option<String>,
+    /// The total length of the descriptors of the fields and methods.
+    pub descriptor_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +101,7 @@ impl Reader<'_> {
             index => Some(self.pool.class_name(index)?),
         };
         self.outline.interfaces = self.class_names(cursor)?;
+        let before_members = self.text_bytes;
         for _ in 0..cursor.u16()? {
             self.field(cursor)?;
         }
@@ -107,6 +110,7 @@ impl Reader<'_> {
         for _ in 0..method_count {
             self.method(cursor)?;
         }
+        self.outline.descriptor_bytes = self.text_bytes - before_members;
         self.attributes(cursor, Owner::Class)?;
         cursor.finish()
     }
@@ -187,8 +191,16 @@ impl Reader<'_> {
             let name = self.pool.utf8(cursor.u16()?)?;
             let length = cursor.u32()? as usize;
             let content = &mut cursor.section(length)?;
-            match (name.of(self.bytes), owner) {
-                (text, _) if is_opaque(text, self.major) => self.masked[name.start as usize] = 0x03,
+            let text = name.of(self.bytes);
+            if owner == Owner::Method && text == b"MethodParameters" {
+                let parameters = usize::from(content.u8()?);
+                ensure(
+                    length == 1 + 4 * parameters,
+                    "wrong MethodParameters length",
+                )?;
+            }
+            match (text, owner) {
+                _ if is_opaque(text, self.major) => self.masked[name.start as usize] = 0x03,
                 (b"Code", Owner::Method) => {
                     bodies += 1;
                     self.code(content)?;

@@ -1,47 +1,115 @@
-//! The checks that cafebabe makes, and those that need its parse of descriptors.
+//! The checks that cafebabe makes, and those that build on its parse.
 
-use cafebabe::attributes::AttributeData;
-use cafebabe::descriptors::{FieldDescriptor, FieldType};
-use cafebabe::{MethodAccessFlags, MethodInfo, ParseOptions};
+use cafebabe::attributes::{AttributeData, CodeData};
+use cafebabe::descriptors::{FieldDescriptor, FieldType, ReturnDescriptor};
+use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseOptions};
+
+use super::cursor::{Checked, ensure};
+use super::flags;
 
 const MAX_PARAMETER_SLOTS: usize = 255;
 
-/// Checks the masked copy of a class file.
-pub fn check(masked: &[u8]) -> Result<(), String> {
+/// Checks the masked copy of a class file, whose members' descriptors total `descriptor_bytes`.
+pub fn check(masked: &[u8], descriptor_bytes: usize) -> Result<(), String> {
     let mut options = ParseOptions::default();
     // Bytecode is the verifier's business, and a tiny switch can make cafebabe ask for gigabytes.
     options.parse_bytecode(false);
     let class =
         cafebabe::parse_class_with_options(masked, &options).map_err(|error| error.to_string())?;
-    match class.methods.iter().find(|method| !parameters_fit(method)) {
-        Some(method) => Err(format!("too many parameters for method {}", method.name)),
-        None => Ok(()),
+    // cafebabe ignores what follows a complete descriptor.
+    ensure(
+        parsed_descriptor_bytes(&class) == descriptor_bytes,
+        "extra characters in a descriptor",
+    )?;
+    class.methods.iter().try_for_each(check_method)?;
+    for attribute in &class.attributes {
+        if let AttributeData::InnerClasses(nested) = &attribute.data {
+            let mut all_flags = nested.iter().map(|nested| nested.access_flags.bits());
+            let legal = all_flags.all(|bits| flags::legal_for_class(bits, class.major_version));
+            ensure(legal, "illegal inner class flags")?;
+        }
+    }
+    Ok(())
+}
+
+fn parsed_descriptor_bytes(class: &ClassFile) -> usize {
+    let fields = class.fields.iter().map(|field| length(&field.descriptor));
+    let methods = class.methods.iter().map(|MethodInfo { descriptor, .. }| {
+        let result = match &descriptor.return_type {
+            ReturnDescriptor::Return(result) => length(result),
+            ReturnDescriptor::Void => "V".len(),
+        };
+        "()".len() + descriptor.parameters.iter().map(length).sum::<usize>() + result
+    });
+    fields.chain(methods).sum()
+}
+
+fn length(descriptor: &FieldDescriptor) -> usize {
+    let element = match &descriptor.field_type {
+        FieldType::Object(class) => "L;".len() + class.len(),
+        _ => 1,
+    };
+    usize::from(descriptor.dimensions) + element
+}
+
+fn slots(descriptor: &FieldDescriptor) -> usize {
+    match (descriptor.dimensions, &descriptor.field_type) {
+        (0, FieldType::Long | FieldType::Double) => 2,
+        _ => 1,
     }
 }
 
-fn parameters_fit(method: &MethodInfo) -> bool {
+fn check_method(method: &MethodInfo) -> Checked<()> {
     let is_static =
         method.access_flags.contains(MethodAccessFlags::STATIC) || method.name == "<clinit>";
-    let needed = usize::from(!is_static)
+    let parameters = usize::from(!is_static)
         + method
             .descriptor
             .parameters
             .iter()
             .map(slots)
             .sum::<usize>();
-    needed <= MAX_PARAMETER_SLOTS
-        && method
-            .attributes
-            .iter()
-            .all(|attribute| match &attribute.data {
-                AttributeData::Code(code) => needed <= code.max_locals.into(),
-                _ => true,
-            })
+    ensure(parameters <= MAX_PARAMETER_SLOTS, "too many parameters")?;
+    method
+        .attributes
+        .iter()
+        .try_for_each(|attribute| match &attribute.data {
+            AttributeData::Code(code) => check_code(code, parameters),
+            _ => Ok(()),
+        })
 }
 
-fn slots(parameter: &FieldDescriptor) -> usize {
-    match (parameter.dimensions, &parameter.field_type) {
-        (0, FieldType::Long | FieldType::Double) => 2,
-        _ => 1,
-    }
+/// The tables of a `Code` attribute must stay within its bytecode and its local variables.
+fn check_code(code: &CodeData, parameter_slots: usize) -> Checked<()> {
+    let (size, locals) = (code.code.len(), usize::from(code.max_locals));
+    let inside = |pc: u16| usize::from(pc) < size;
+    let variable_fits = |start: u16, length: u16, index: u16, slots: usize| {
+        inside(start)
+            && usize::from(start) + usize::from(length) <= size
+            && usize::from(index) + slots <= locals
+    };
+    ensure(parameter_slots <= locals, "fewer locals than parameters")?;
+    let handlers_fit = code.exception_table.iter().all(|entry| {
+        entry.start_pc < entry.end_pc && inside(entry.end_pc - 1) && inside(entry.handler_pc)
+    });
+    ensure(handlers_fit, "exception handler out of range")?;
+    let tables_fit = code
+        .attributes
+        .iter()
+        .all(|attribute| match &attribute.data {
+            AttributeData::LineNumberTable(lines) => lines.iter().all(|line| inside(line.start_pc)),
+            AttributeData::LocalVariableTable(table) => table.iter().all(|local| {
+                variable_fits(
+                    local.start_pc,
+                    local.length,
+                    local.index,
+                    slots(&local.descriptor),
+                )
+            }),
+            AttributeData::LocalVariableTypeTable(table) => table
+                .iter()
+                .all(|local| variable_fits(local.start_pc, local.length, local.index, 1)),
+            _ => true,
+        });
+    ensure(tables_fit, "line number or local variable out of range")
 }
