@@ -2,24 +2,41 @@
 
 use super::cursor::Checked;
 
+const WORD: usize = 8;
+
 /// Checks `text` and rewrites it in place into standard UTF-8 without angle brackets.
 ///
 /// cafebabe refuses `<` and `>` in class names, panics on a lone surrogate in a descriptor, and
 /// copies text that is not standard UTF-8 at each use. The stand-ins are control and private-use
 /// characters, so that names which differ stay different.
 pub fn mask(text: &mut [u8]) -> Checked<()> {
-    // Without an early exit the compiler vectorises this test, which most constants pass.
-    let is_special = |byte: u8| (byte as i8 <= 0) | (byte == b'<') | (byte == b'>');
-    if !text.iter().fold(false, |any, byte| any | is_special(*byte)) || is_initializer(text) {
+    let plain = text
+        .as_chunks()
+        .0
+        .iter()
+        .take_while(|word| is_plain(**word))
+        .count()
+        * WORD;
+    // The last word overlaps the one before, which spares most constants the loop below.
+    let all_plain =
+        text.len() - plain < WORD && text.last_chunk().is_some_and(|word| is_plain(*word));
+    if all_plain || is_initializer(text) {
         return Ok(());
     }
-    let mut rest = text;
+    let mut rest = &mut text[plain..];
+    // Generic signatures end here. Without an early exit, the compiler vectorises both passes.
+    if rest
+        .iter()
+        .fold(true, |ascii, byte| ascii & (byte.cast_signed() > 0))
+    {
+        rest.iter_mut()
+            .for_each(|byte| *byte = without_bracket(*byte));
+        return Ok(());
+    }
     loop {
         let (length, stand_in) = match *rest {
             [] => return Ok(()),
-            [b'<', ..] => (1, 0x01),
-            [b'>', ..] => (1, 0x02),
-            [first @ 0x01..=0x7F, ..] => (1, first),
+            [first @ 0x01..=0x7F, ..] => (1, without_bracket(first)),
             [0xC0, 0x80, ..] => (2, 0xC2),
             [first @ 0xC2..=0xDF, 0x80..=0xBF, ..] => (2, first),
             [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => (3, 0xEE),
@@ -29,6 +46,24 @@ pub fn mask(text: &mut [u8]) -> Checked<()> {
         };
         rest[0] = stand_in;
         rest = &mut rest[length..];
+    }
+}
+
+/// Whether eight bytes are all ASCII other than NUL, `<` and `>`.
+fn is_plain(word: [u8; WORD]) -> bool {
+    let each = |byte| u64::from_ne_bytes([byte; WORD]);
+    let word = u64::from_ne_bytes(word);
+    // The brackets differ in one bit, so both become zero. Subtracting one from an ASCII byte sets
+    // its high bit only if it was zero.
+    let brackets = (word | each(b'<' ^ b'>')) ^ each(b'>');
+    (word | word.wrapping_sub(each(1)) | brackets.wrapping_sub(each(1))) & each(0x80) == 0
+}
+
+fn without_bracket(byte: u8) -> u8 {
+    if matches!(byte, b'<' | b'>') {
+        byte & 0x1F
+    } else {
+        byte
     }
 }
 

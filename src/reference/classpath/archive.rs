@@ -84,20 +84,19 @@ impl Archive {
     /// Like the JDK, does not check the CRC. Sizes are checked before anything is allocated.
     pub fn read(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
         let size = limits::check_size(member.size, limit)?;
-        let mut stored = self.stored_bytes(member, limit)?;
+        let (buffer, start) = self.stored_bytes(member, limit)?;
+        let stored = &buffer[start..];
         match member.method {
-            CompressionMethod::STORE => {
-                stored.shrink_to_fit();
-                Ok(stored)
-            }
+            CompressionMethod::STORE => Ok(stored.to_vec()),
             CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => {
-                inflate(&stored, size)
+                inflate(stored, size)
             }
             _ => Err(corrupt("unsupported compression method or impossible size")),
         }
     }
 
-    fn stored_bytes(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
+    /// A buffer that ends with the member's data, and where in it the data starts.
+    fn stored_bytes(&self, member: Member, limit: u64) -> io::Result<(Vec<u8>, usize)> {
         let size = limits::check_size(member.stored_size, limit)?;
         let available = self.length.saturating_sub(member.header_offset);
         if available < (LOCAL_HEADER + size) as u64 {
@@ -112,14 +111,13 @@ impl Archive {
         }
         let length_at = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
         let start = LOCAL_HEADER + length_at(26) + length_at(28);
-        if start + size <= bytes.len() {
-            bytes.copy_within(start..start + size, 0);
-        } else {
+        let fetched = bytes.len();
+        bytes.resize(start + size, 0);
+        if let Some(missing) = bytes.get_mut(fetched..) {
             self.reader
-                .read_exact_at(&mut bytes[..size], member.header_offset + start as u64)?;
+                .read_exact_at(missing, member.header_offset + fetched as u64)?;
         }
-        bytes.truncate(size);
-        Ok(bytes)
+        Ok((bytes, start))
     }
 }
 
