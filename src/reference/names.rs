@@ -1,7 +1,7 @@
 //! The syntax of binary names and array descriptors (JVMS 4.2.1, 4.3.2).
 
 pub const OBJECT: &str = "java.lang.Object";
-const MAX_DIMENSIONS: usize = 255;
+pub const MAX_DIMENSIONS: usize = 255;
 
 /// The resource name of a class, or `None` if `name` is not a binary name.
 pub fn class_file(name: &str) -> Option<String> {

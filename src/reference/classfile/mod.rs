@@ -5,6 +5,7 @@
 //! descriptors and attributes of that copy.
 
 mod cursor;
+mod debug_tables;
 pub mod flags;
 mod outline;
 mod parser;

@@ -1,6 +1,7 @@
 //! One pass over the skeleton of a class file, which also prepares the copy that cafebabe reads.
 
 use super::cursor::{Checked, Cursor, ensure};
+use super::debug_tables::Body;
 use super::flags::{self, ABSTRACT, INTERFACE, MODULE, NATIVE, STATIC};
 use super::pool::{Pool, Span};
 use crate::reference::limits;
@@ -69,6 +70,7 @@ impl Outline {
 enum Owner {
     Class,
     Method,
+    Code(Body),
     Other,
 }
 
@@ -192,15 +194,12 @@ impl Reader<'_> {
             let length = cursor.u32()? as usize;
             let content = &mut cursor.section(length)?;
             let text = name.of(self.bytes);
-            if owner == Owner::Method && text == b"MethodParameters" {
-                let parameters = usize::from(content.u8()?);
-                ensure(
-                    length == 1 + 4 * parameters,
-                    "wrong MethodParameters length",
-                )?;
+            if is_hidden(text, self.major) {
+                self.masked[name.start as usize] = 0x03;
+                self.check_hidden(text, owner, content)?;
+                continue;
             }
             match (text, owner) {
-                _ if is_opaque(text, self.major) => self.masked[name.start as usize] = 0x03,
                 (b"Code", Owner::Method) => {
                     bodies += 1;
                     self.code(content)?;
@@ -227,14 +226,42 @@ impl Reader<'_> {
         Ok(bodies)
     }
 
+    fn check_hidden(&self, name: &[u8], owner: Owner, content: &mut Cursor) -> Checked<()> {
+        let pool = &self.pool;
+        match (name, owner) {
+            (b"LineNumberTable", Owner::Code(body)) => body.check_lines(content),
+            (b"LocalVariableTable", Owner::Code(body)) => {
+                body.check_variables(content, pool, |descriptor| {
+                    pool.slots_of_descriptor(descriptor)
+                })
+            }
+            (b"LocalVariableTypeTable", Owner::Code(body)) if self.major >= 49 => {
+                body.check_variables(content, pool, |signature| pool.utf8(signature).and(Ok(1)))
+            }
+            (b"MethodParameters", Owner::Method) => {
+                let parameters = usize::from(content.u8()?);
+                content.take(4 * parameters)?;
+                content.finish()
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn code(&mut self, cursor: &mut Cursor) -> Checked<()> {
-        let _stack_and_locals = cursor.take(4)?;
+        let _max_stack = cursor.u16()?;
+        let locals = cursor.u16()?.into();
         let length = cursor.u32()? as usize;
         ensure((1..=0xFFFF).contains(&length), "illegal code length")?;
         cursor.take(length)?;
         let handlers = usize::from(cursor.u16()?);
         cursor.take(8 * handlers)?;
-        self.attributes(cursor, Owner::Other)?;
+        self.attributes(
+            cursor,
+            Owner::Code(Body {
+                code_length: length,
+                locals,
+            }),
+        )?;
         cursor.finish()
     }
 
@@ -260,11 +287,14 @@ impl Reader<'_> {
     }
 }
 
-/// Whether a JVM leaves the content of an attribute unchecked while it loads a class. Such an
-/// attribute is renamed in the copy, which also keeps cafebabe out of deeply nested annotations.
-fn is_opaque(name: &[u8], major: u16) -> bool {
+/// Whether an attribute is renamed in the copy: either `check_hidden` covers it, or a JVM does not
+/// look into it while loading. This also keeps cafebabe out of deeply nested annotations.
+fn is_hidden(name: &[u8], major: u16) -> bool {
     match name {
-        b"StackMapTable"
+        b"LineNumberTable"
+        | b"LocalVariableTable"
+        | b"LocalVariableTypeTable"
+        | b"StackMapTable"
         | b"SourceDebugExtension"
         | b"MethodParameters"
         | b"AnnotationDefault"
@@ -277,7 +307,7 @@ fn is_opaque(name: &[u8], major: u16) -> bool {
         | b"Module"
         | b"ModulePackages"
         | b"ModuleMainClass" => true,
-        b"Signature" | b"EnclosingMethod" | b"LocalVariableTypeTable" => major < 49,
+        b"Signature" | b"EnclosingMethod" => major < 49,
         b"BootstrapMethods" => major < 51,
         b"NestHost" | b"NestMembers" => major < 55,
         b"Record" => major < 60,

@@ -79,37 +79,12 @@ fn check_method(method: &MethodInfo) -> Checked<()> {
         })
 }
 
-/// The tables of a `Code` attribute must stay within its bytecode and its local variables.
 fn check_code(code: &CodeData, parameter_slots: usize) -> Checked<()> {
     let (size, locals) = (code.code.len(), usize::from(code.max_locals));
     let inside = |pc: u16| usize::from(pc) < size;
-    let variable_fits = |start: u16, length: u16, index: u16, slots: usize| {
-        inside(start)
-            && usize::from(start) + usize::from(length) <= size
-            && usize::from(index) + slots <= locals
-    };
     ensure(parameter_slots <= locals, "fewer locals than parameters")?;
     let handlers_fit = code.exception_table.iter().all(|entry| {
         entry.start_pc < entry.end_pc && inside(entry.end_pc - 1) && inside(entry.handler_pc)
     });
-    ensure(handlers_fit, "exception handler out of range")?;
-    let tables_fit = code
-        .attributes
-        .iter()
-        .all(|attribute| match &attribute.data {
-            AttributeData::LineNumberTable(lines) => lines.iter().all(|line| inside(line.start_pc)),
-            AttributeData::LocalVariableTable(table) => table.iter().all(|local| {
-                variable_fits(
-                    local.start_pc,
-                    local.length,
-                    local.index,
-                    slots(&local.descriptor),
-                )
-            }),
-            AttributeData::LocalVariableTypeTable(table) => table
-                .iter()
-                .all(|local| variable_fits(local.start_pc, local.length, local.index, 1)),
-            _ => true,
-        });
-    ensure(tables_fit, "line number or local variable out of range")
+    ensure(handlers_fit, "exception handler out of range")
 }

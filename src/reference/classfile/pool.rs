@@ -1,9 +1,10 @@
 //! The constant pool: where each constant is, and that it refers to constants of the right kind.
 
+use std::cell::Cell;
+
 use super::cursor::{Checked, Cursor, ensure};
 use super::text;
 
-const UNUSABLE: u8 = 0;
 const UTF8: u8 = 1;
 const INTEGER: u8 = 3;
 const FLOAT: u8 = 4;
@@ -37,11 +38,15 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct Constant {
+    /// Zero for the unusable slots: the first, and the one after a long or a double.
     tag: u8,
     /// The offset of the byte after the tag.
     body: u32,
+    /// Checks already passed, since thousands of variables can share one long text.
+    is_name: Cell<bool>,
+    is_descriptor: Cell<bool>,
 }
 
 pub struct Pool<'a> {
@@ -54,18 +59,15 @@ impl<'a> Pool<'a> {
     /// Reads the pool at `cursor`, and masks its text in the copy.
     pub fn read(bytes: &'a [u8], cursor: &mut Cursor, masked: &mut [u8]) -> Checked<Self> {
         let count = usize::from(cursor.u16()?);
-        let unusable = Constant {
-            tag: UNUSABLE,
-            body: 0,
-        };
         let mut constants = Vec::with_capacity(count.min(bytes.len()));
         let mut mentions_modules = false;
-        constants.push(unusable);
+        constants.push(Constant::default());
         while constants.len() < count {
             let tag = cursor.u8()?;
             constants.push(Constant {
                 tag,
                 body: cursor.position as u32,
+                ..Constant::default()
             });
             let length = match tag {
                 UTF8 => cursor.u16()?.into(),
@@ -78,7 +80,7 @@ impl<'a> Pool<'a> {
             cursor.take(length)?;
             match tag {
                 UTF8 => text::mask(&mut masked[cursor.position - length..cursor.position])?,
-                LONG | DOUBLE => constants.push(unusable),
+                LONG | DOUBLE => constants.push(Constant::default()),
                 MODULE | PACKAGE => mentions_modules = true,
                 _ => {}
             }
@@ -95,7 +97,7 @@ impl<'a> Pool<'a> {
 
     /// cafebabe links constants before it checks their kinds, so a cycle would leak or recurse.
     fn check_references(&self) -> Checked<()> {
-        for &Constant { tag, body } in &self.constants {
+        for &Constant { tag, body, .. } in &self.constants {
             let refers = |offset, tag| self.body(self.u16_at(body + offset), tag).is_ok();
             let legal = match tag {
                 CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => refers(0, UTF8),
@@ -145,6 +147,28 @@ impl<'a> Pool<'a> {
                 .map(|&byte| if byte == b'/' { b'.' } else { byte })
                 .collect(),
         ))
+    }
+
+    pub fn check_unqualified_name(&self, index: u16) -> Checked<()> {
+        let text = self.utf8(index)?.of(self.bytes);
+        let checked = self.constants[usize::from(index)].is_name.replace(true);
+        ensure(
+            checked || text::is_unqualified_name(text),
+            "illegal variable name",
+        )
+    }
+
+    /// The number of local variable slots that a value of this field descriptor takes.
+    pub fn slots_of_descriptor(&self, index: u16) -> Checked<usize> {
+        let text = self.utf8(index)?.of(self.bytes);
+        let checked = self.constants[usize::from(index)]
+            .is_descriptor
+            .replace(true);
+        ensure(
+            checked || text::is_field_descriptor(text),
+            "illegal variable descriptor",
+        )?;
+        Ok(if matches!(text, b"J" | b"D") { 2 } else { 1 })
     }
 
     pub fn is_dynamic(&self, index: u16) -> bool {

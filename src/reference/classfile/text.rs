@@ -1,6 +1,7 @@
-//! Modified UTF-8 (JVMS 4.4.7).
+//! Text in a class file: modified UTF-8 (JVMS 4.4.7), names and descriptors.
 
 use super::cursor::Checked;
+use crate::reference::names::MAX_DIMENSIONS;
 
 const WORD: usize = 8;
 
@@ -85,4 +86,21 @@ pub fn decode(text: Vec<u8>) -> String {
         }
         String::from_utf16_lossy(&units)
     })
+}
+
+pub fn is_unqualified_name(text: &[u8]) -> bool {
+    !text.is_empty()
+        && !text
+            .iter()
+            .any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+}
+
+pub fn is_field_descriptor(text: &[u8]) -> bool {
+    let dimensions = text.iter().take_while(|byte| **byte == b'[').count();
+    match &text[dimensions..] {
+        _ if dimensions > MAX_DIMENSIONS => false,
+        [b'L', class @ .., b';'] => class.split(|byte| *byte == b'/').all(is_unqualified_name),
+        [primitive] => b"BCDFIJSZ".contains(primitive),
+        _ => false,
+    }
 }
