@@ -1,3 +1,42 @@
 //! A property-based conformance suite for JVM class loaders.
+//!
+//! It generates classpaths, class files and loader graphs, runs them on your loader, judges what
+//! happened against about a hundred rules, and shrinks each failure to its smallest case.
+//!
+//! - For a loader written in Rust, implement [`Adapter`] and call [`conformance!`].
+//! - For any [`Subject`], a [`Check`] gives a [`Report`].
+//! - [`reference`](mod@reference) is a class loader that can be used by itself.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod error;
+mod generate;
+mod harness;
+mod history;
+mod model;
+mod profile;
 pub mod reference;
+mod report;
+mod rules;
+mod run;
+pub mod scenario;
+mod scratch;
+mod shrink;
+mod stage;
+mod subject;
+
+pub use error::Error;
+pub use generate::exhaustive::Bound;
+pub use generate::{ScenarioStrategy, ScenarioTree};
+pub use history::{ErrorKind, Origin, Thrown};
+pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
+pub use report::{Counterexample, Rate, Report, RuleResult, Status};
+pub use rules::{Level, RULES, Rule};
+pub use run::{Check, Progress, Shard};
+pub use stage::Location;
+pub use subject::Subject;
+#[doc(hidden)]
+pub use subject::choose;
+pub use subject::java::{JavaLoader, Jdk};
+pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point};

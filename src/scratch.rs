@@ -50,7 +50,10 @@ pub fn remove_all_and_exit(code: i32) -> ! {
     let live = live();
     for path in live.iter() {
         // A worker may be adding files; it stops at its first error.
-        while path.exists() && std::fs::remove_dir_all(path).is_err_and(|error| error.kind() == std::io::ErrorKind::DirectoryNotEmpty) {}
+        while path.exists()
+            && std::fs::remove_dir_all(path).is_err_and(|error| error.kind() == std::io::ErrorKind::DirectoryNotEmpty)
+        {
+        }
     }
     std::process::exit(code)
 }

@@ -24,11 +24,7 @@ fn utf8_constant(text: &str) -> Vec<u8> {
     let encode = |unit: u16| match unit {
         0x01..0x80 => vec![unit as u8],
         ..0x800 => vec![0xC0 | (unit >> 6) as u8, 0x80 | (unit & 0x3F) as u8],
-        _ => vec![
-            0xE0 | (unit >> 12) as u8,
-            0x80 | (unit >> 6 & 0x3F) as u8,
-            0x80 | (unit & 0x3F) as u8,
-        ],
+        _ => vec![0xE0 | (unit >> 12) as u8, 0x80 | (unit >> 6 & 0x3F) as u8, 0x80 | (unit & 0x3F) as u8],
     };
     let text: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
     [vec![1], words(&[text.len() as u16]), text].concat()
@@ -37,25 +33,17 @@ fn utf8_constant(text: &str) -> Vec<u8> {
 /// A public class with one public method, of type `()V`, and a `SourceFile` of `Mark.java`.
 fn class_with_method(name: &str, superclass: &str, method: &str) -> Vec<u8> {
     let (name, superclass) = (name.replace('.', "/"), superclass.replace('.', "/"));
-    let texts = [
-        &name,
-        &superclass,
-        method,
-        "()V",
-        "Code",
-        "SourceFile",
-        "Mark.java",
-    ];
+    let texts = [&name, &superclass, method, "()V", "Code", "SourceFile", "Mark.java"];
     let classes_and_a_method_ref = vec![7, 0, 1, 7, 0, 2, 12, 0, 3, 0, 4, 10, 0, 8, 0, 10];
     [
         words(&[0xCAFE, 0xBABE, 0, 52, 12]),
         texts.into_iter().flat_map(utf8_constant).collect(),
         classes_and_a_method_ref,
-        words(&[0x21, 8, 9, 0, 0]), // flags, this, super, interfaces, fields
-        words(&[1, 0x01, 3, 4, 1]), // one method with one attribute
+        words(&[0x21, 8, 9, 0, 0]),     // flags, this, super, interfaces, fields
+        words(&[1, 0x01, 3, 4, 1]),     // one method with one attribute
         words(&[5, 0, 14, 0, 1, 0, 2]), // Code, with one local and two bytes
-        words(&[0x00B1, 0, 0]),     // nop, return
-        words(&[1, 6, 0, 2, 7]),    // SourceFile
+        words(&[0x00B1, 0, 0]),         // nop, return
+        words(&[1, 6, 0, 2, 7]),        // SourceFile
     ]
     .concat()
 }
@@ -82,9 +70,7 @@ fn jar(files: &[(&str, &[u8])]) -> Vec<u8> {
     for (name, content) in files {
         let mut deflated = vec![0; deflater.deflate_compress_bound(content.len())];
         let length = deflater.deflate_compress(content, &mut deflated).unwrap();
-        let file = archive
-            .new_file(*name)
-            .compression_method(rawzip::CompressionMethod::DEFLATE);
+        let file = archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE);
         let (mut entry, config) = file.start().unwrap();
         entry.write_all(&deflated[..length]).unwrap();
         let mut checksum = config.wrap(std::io::sink());
@@ -104,11 +90,7 @@ fn the_chain_is_custom_application_platform_bootstrap() {
     let runtime = Runtime::default();
     let custom = runtime.builder().build();
     let ancestors: Vec<_> = std::iter::successors(custom.parent(), ClassLoader::parent).collect();
-    let expected = [
-        runtime.application().clone(),
-        runtime.platform().clone(),
-        ClassLoader::bootstrap(),
-    ];
+    let expected = [runtime.application().clone(), runtime.platform().clone(), ClassLoader::bootstrap()];
     assert_eq!(ancestors, expected);
 }
 
@@ -118,20 +100,9 @@ fn the_chain_is_custom_application_platform_bootstrap() {
 fn the_order_decides_who_defines_a_class_on_the_application_path(#[case] order: Order) {
     let classes = folder(&[("p.A", OBJECT)]);
     let runtime = Runtime::new([classes.path()]);
-    let custom = runtime
-        .builder()
-        .path([classes.path()])
-        .order(order)
-        .build();
-    let definer = if order == Order::ParentFirst {
-        runtime.application()
-    } else {
-        &custom
-    };
-    assert_eq!(
-        custom.load_class("p.A").unwrap().loader().as_ref(),
-        Some(definer)
-    );
+    let custom = runtime.builder().path([classes.path()]).order(order).build();
+    let definer = if order == Order::ParentFirst { runtime.application() } else { &custom };
+    assert_eq!(custom.load_class("p.A").unwrap().loader().as_ref(), Some(definer));
 }
 
 #[test]
@@ -154,23 +125,12 @@ fn only_the_vm_records_an_initiating_loader() {
 }
 
 #[rstest]
-fn the_hook_is_asked_for_what_the_path_lacks(
-    #[values("p.B", "p.\u{1D400}é", "p.<B> #")] name: &str,
-) {
+fn the_hook_is_asked_for_what_the_path_lacks(#[values("p.B", "p.\u{1D400}é", "p.<B> #")] name: &str) {
     let classes = folder(&[("p.A", OBJECT)]);
-    let loader = ClassLoader::builder()
-        .path([classes.path()])
-        .find_class(|name| Some(class(name, "p.A")))
-        .build();
+    let loader = ClassLoader::builder().path([classes.path()]).find_class(|name| Some(class(name, "p.A"))).build();
     let made = loader.load_class(name).unwrap();
-    assert_eq!(
-        (made.name(), made.source_file(), made.code_source()),
-        (name, Some("Mark.java"), None)
-    );
-    assert_eq!(
-        made.superclass().unwrap().code_source(),
-        Some(&Entry::from(classes.path()))
-    );
+    assert_eq!((made.name(), made.source_file(), made.code_source()), (name, Some("Mark.java"), None));
+    assert_eq!(made.superclass().unwrap().code_source(), Some(&Entry::from(classes.path())));
 }
 
 #[rstest]
@@ -178,17 +138,11 @@ fn the_hook_is_asked_for_what_the_path_lacks(
 #[case::missing_superclass(class("p.A", "p.Missing"), "NoClassDefFoundError")]
 #[case::own_superclass(class("p.A", "p.A"), "ClassCircularityError")]
 #[case::final_superclass(class("p.A", "java.lang.Integer"), "IncompatibleClassChangeError")]
-#[case::final_method(
-    class_with_method("p.A", "java.lang.Thread", "notify"),
-    "IncompatibleClassChangeError"
-)]
+#[case::final_method(class_with_method("p.A", "java.lang.Thread", "notify"), "IncompatibleClassChangeError")]
 #[case::extra_byte([class("p.A", OBJECT), vec![0]].concat(), "ClassFormatError")]
 fn a_failed_definition_leaves_the_name_free(#[case] bytes: Vec<u8>, #[case] error: &str) {
     let loader = ClassLoader::builder().build();
-    assert_eq!(
-        loader.define_class("p.A", bytes).unwrap_err().java_name(),
-        format!("java.lang.{error}")
-    );
+    assert_eq!(loader.define_class("p.A", bytes).unwrap_err().java_name(), format!("java.lang.{error}"));
     let define = || loader.define_class("p.A", class("p.A", OBJECT));
     assert_eq!(define().unwrap().name(), "p.A");
     assert_eq!(define(), Err(LoadError::Linkage("p.A".into())));
@@ -203,16 +157,10 @@ fn a_cycle_entered_from_two_threads_fails_in_both() {
             both_hold_a_name.wait();
         }
     };
-    let loader = &ClassLoader::builder()
-        .path([classes.path()])
-        .before_define(meet)
-        .build();
+    let loader = &ClassLoader::builder().path([classes.path()]).before_define(meet).build();
     thread::scope(|scope| {
         for thread in ["A", "B"].map(|name| scope.spawn(move || loader.load_class(name))) {
-            assert!(matches!(
-                thread.join().unwrap(),
-                Err(LoadError::ClassCircularity(_))
-            ));
+            assert!(matches!(thread.join().unwrap(), Err(LoadError::ClassCircularity(_))));
         }
     });
 }
@@ -223,24 +171,15 @@ fn endless_hierarchy(before_define: impl Fn(&str) + Send + Sync + 'static) -> Cl
         1 => Some(class(name, OBJECT)),
         number => Some(class(name, &format!("C{}", number - 1))),
     };
-    ClassLoader::builder()
-        .find_class(make)
-        .before_define(before_define)
-        .build()
+    ClassLoader::builder().find_class(make).before_define(before_define).build()
 }
 
 #[test]
 fn a_hierarchy_is_refused_beyond_256_levels() {
     let loader = endless_hierarchy(|_| {});
-    assert!(matches!(
-        loader.load_class("C1000000"),
-        Err(LoadError::TooDeep(_))
-    ));
+    assert!(matches!(loader.load_class("C1000000"), Err(LoadError::TooDeep(_))));
     assert_eq!(loader.load_class("C256").unwrap().name(), "C256");
-    assert!(matches!(
-        loader.load_class("C257"),
-        Err(LoadError::TooDeep(_))
-    ));
+    assert!(matches!(loader.load_class("C257"), Err(LoadError::TooDeep(_))));
 }
 
 #[test]
@@ -249,11 +188,7 @@ fn a_bulk_load_keeps_the_order_and_defines_each_class_once() {
     let counter = definitions.clone();
     let loader = endless_hierarchy(move |_| _ = counter.fetch_add(1, Ordering::SeqCst));
     let names: Vec<_> = (1..=200).map(|number| format!("C{number}")).collect();
-    let loaded: Vec<_> = loader
-        .load_all(&names)
-        .into_iter()
-        .map(|class| class.unwrap().name().to_owned())
-        .collect();
+    let loaded: Vec<_> = loader.load_all(&names).into_iter().map(|class| class.unwrap().name().to_owned()).collect();
     assert_eq!((loaded, definitions.load(Ordering::SeqCst)), (names, 200));
 }
 
@@ -271,49 +206,26 @@ fn a_manifest_extends_the_path_and_describes_packages() {
     ]);
     let second = jar(&[("p/B.class", &class("p.B", OBJECT)), ("r", b"listed")]);
     fs::write(root.path().join("a.jar"), first).unwrap();
-    fs::write(
-        root.path().join("b b.jar"),
-        [b"#!prefix\n", &second[..]].concat(),
-    )
-    .unwrap();
+    fs::write(root.path().join("b b.jar"), [b"#!prefix\n", &second[..]].concat()).unwrap();
     let loader = loader_over(&root.path().join("a.jar"));
 
-    let copies: Vec<_> = loader
-        .resources("r")
-        .iter()
-        .map(|copy| copy.read().unwrap())
-        .collect();
+    let copies: Vec<_> = loader.resources("r").iter().map(|copy| copy.read().unwrap()).collect();
     assert_eq!(copies, [&b"11"[..], b"listed"]);
     let class = loader.load_class("p.A").unwrap();
-    assert_eq!(
-        class.package().unwrap().implementation_title.as_deref(),
-        Some("own")
-    );
-    assert!(matches!(
-        loader.load_class("p.B"),
-        Err(LoadError::Security(_))
-    ));
+    assert_eq!(class.package().unwrap().implementation_title.as_deref(), Some("own"));
+    assert!(matches!(loader.load_class("p.B"), Err(LoadError::Security(_))));
 }
 
 #[test]
 fn a_zip_bomb_is_refused_by_its_declared_size() {
     let root = folder(&[]);
     let mut bomb = jar(&[("A.class", &class("A", OBJECT))]);
-    let record = bomb
-        .windows(4)
-        .rposition(|bytes| bytes == b"PK\x01\x02")
-        .unwrap();
+    let record = bomb.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     bomb[record + 24..record + 28].copy_from_slice(&(3u32 << 30).to_le_bytes());
     fs::write(root.path().join("bomb.jar"), bomb).unwrap();
     let loader = loader_over(&root.path().join("bomb.jar"));
 
-    assert!(
-        loader
-            .load_class("A")
-            .unwrap_err()
-            .to_string()
-            .contains("limit of 64 MiB")
-    );
+    assert!(loader.load_class("A").unwrap_err().to_string().contains("limit of 64 MiB"));
     let error = loader.resource("A.class").unwrap().read().unwrap_err();
     assert_eq!(error.kind(), std::io::ErrorKind::FileTooLarge);
 }
@@ -322,10 +234,7 @@ fn a_zip_bomb_is_refused_by_its_declared_size() {
 fn nothing_that_a_loader_hands_out_keeps_it_alive() {
     let classes = folder(&[("p.A", OBJECT)]);
     let loader = loader_over(classes.path());
-    let (array, resource) = (
-        loader.for_name("[Lp.A;").unwrap(),
-        loader.resource("p/A.class").unwrap(),
-    );
+    let (array, resource) = (loader.for_name("[Lp.A;").unwrap(), loader.resource("p/A.class").unwrap());
     let weak = loader.downgrade();
     drop(loader);
     assert_eq!((weak.upgrade(), array.loader()), (None, None));
@@ -342,10 +251,7 @@ fn no_one_byte_change_to_a_class_file_panics() {
             fuzz::class_file(&changed)
         });
         let (accepted, in_magic) = (accepted.count(), at < 4);
-        assert!(
-            accepted >= 1 && (accepted == 1 || !in_magic),
-            "{accepted} values accepted at {at}"
-        );
+        assert!(accepted >= 1 && (accepted == 1 || !in_magic), "{accepted} values accepted at {at}");
     }
 }
 

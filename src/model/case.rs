@@ -264,7 +264,9 @@ pub struct Deviation {
     pub observed: String,
     /// Who defined the class that came back, if one did.
     pub observed_definer: Option<Definer>,
-    /// The request, if the step makes any.
+    /// Which of the step's requests it concerns.
+    pub position: usize,
+    /// That request, if the step makes any.
     pub ask: Option<Ask>,
     /// Every loader that the step should have asked, with the name.
     pub touched: Vec<(usize, Name)>,

@@ -47,7 +47,8 @@ impl<'a> World<'a> {
             self.doubt_since(first_touched, first_package);
             return Err(errors);
         }
-        let def = self.add(Def { file: Some(file), class: Some(class), supers, ..Def::new(name, Definer::Loader(node)) });
+        let def =
+            self.add(Def { file: Some(file), class: Some(class), supers, ..Def::new(name, Definer::Loader(node)) });
         self.binding_mut(node, name).recorded = Some(def);
         Ok(def)
     }
@@ -69,7 +70,9 @@ impl<'a> World<'a> {
         self.note_if(class.version.is_some(), Fact::OtherVersion);
         self.note_if(!class.permits.is_empty(), Fact::SealedSupertype);
         // HotSpot holds files older than Java 5 to the naming rules of the language.
-        let plain = |name: &str| !is_unusual(name) && !name.contains('-') && !name.split('.').any(|part| part.starts_with(char::is_numeric));
+        let plain = |name: &str| {
+            !is_unusual(name) && !name.contains('-') && !name.split('.').any(|part| part.starts_with(char::is_numeric))
+        };
         self.walk.unsure |= major < 49 && !class.supertypes().chain([&class.name]).all(|name| plain(name));
         let too_new = (major > self.target.release + 44).then_some(Defect::FutureVersion);
         let mut errors = Errors::new();

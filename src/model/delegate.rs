@@ -59,8 +59,11 @@ impl<'a> World<'a> {
         self.walk.touched.push((node, name));
         self.walk.reaches_subject |= self.is_subject(node);
         self.walk.unsure |= self.tainted.contains(name);
+        // The JDK escapes astral characters wrongly in URLs.
+        self.walk.unsure |= self.layout.facts.contains(Fact::Http) && name.contains(|c| c > '\u{ffff}');
         self.walk.unsure |= self.layout.facts.contains(Fact::Sealed) && self.doubtful.contains(name);
-        self.walk.unsure |= !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name));
+        self.walk.unsure |=
+            !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name));
     }
 
     fn own_again(&mut self, node: usize, def: DefId) -> DefId {
@@ -109,8 +112,12 @@ impl<'a> World<'a> {
                 }
                 root => self.builtin_class(name, root),
             },
-            Source::Siblings => siblings.iter().map(|&sibling| self.load(sibling, name)).find(first).unwrap_or(NOT_FOUND),
-            Source::SiblingPaths => siblings.iter().map(|&sibling| self.sibling_path(sibling, name)).find(first).unwrap_or(NOT_FOUND),
+            Source::Siblings => {
+                siblings.iter().map(|&sibling| self.load(sibling, name)).find(first).unwrap_or(NOT_FOUND)
+            }
+            Source::SiblingPaths => {
+                siblings.iter().map(|&sibling| self.sibling_path(sibling, name)).find(first).unwrap_or(NOT_FOUND)
+            }
             Source::Jdk => self.builtin_class(name, Parent::Null),
             Source::Application => self.builtin_class(name, Parent::Application),
             Source::ParentCopy => self.parent_copy(node, name),
@@ -134,7 +141,10 @@ impl<'a> World<'a> {
             return NOT_FOUND;
         }
         self.note(if class.definer == Definer::Application { Fact::ApplicationPath } else { Fact::CoreClass });
-        self.note_if(class.definer != Definer::Application && !self.layout.class_candidates(name).is_empty(), Fact::JdkShadow);
+        self.note_if(
+            class.definer != Definer::Application && !self.layout.class_candidates(name).is_empty(),
+            Fact::JdkShadow,
+        );
         Ok(self.shared_def(Def { builtin: Some(class), ..Def::new(name, class.definer) }))
     }
 

@@ -19,7 +19,9 @@ pub enum Return {
 impl<'a> World<'a> {
     /// `None` if the class has no `run()`.
     pub fn run(&mut self, def: DefId) -> Option<Return> {
-        let (Definer::Loader(node), Some(code)) = (self.defs[def].definer, &self.defs[def].class?.code) else { return None };
+        let (Definer::Loader(node), Some(code)) = (self.defs[def].definer, &self.defs[def].class?.code) else {
+            return None;
+        };
         // Initialisers resolve the JDK's classes through their own loaders.
         self.walk.unsure |= self.nodes.iter().any(|each| each.closed);
         Some(match code {
@@ -31,9 +33,15 @@ impl<'a> World<'a> {
             Code::Call(name) => Return::Void(self.resolve(def, node, name).and_then(|callee| {
                 self.note(Fact::PrivateAccess);
                 self.walk.unsure |= self.offered(callee).is_none();
-                if self.shares_package(callee, node, self.defs[def].name) { Ok(()) } else { Err(ErrorKind::Access.into()) }
+                if self.shares_package(callee, node, self.defs[def].name) {
+                    Ok(())
+                } else {
+                    Err(ErrorKind::Access.into())
+                }
             })),
-            Code::Pass { to, of } => Return::Void(self.resolve(def, node, to).and_then(|callee| self.constrain(node, callee, of))),
+            Code::Pass { to, of } => {
+                Return::Void(self.resolve(def, node, to).and_then(|callee| self.constrain(node, callee, of)))
+            }
             // Looking for `run()` loads the parameter type of `take`.
             Code::Offer(_) => {
                 self.walk.unsure = true;
@@ -59,7 +67,11 @@ impl<'a> World<'a> {
         let outcome = self.vm_request(node, name).map_err(as_resolution_error).and_then(|def| {
             let private = self.defs[def].class.is_some_and(|class| class.package_private);
             self.note_if(private, Fact::PrivateAccess);
-            if private && !self.shares_package(def, node, self.defs[from].name) { Err(ErrorKind::Access.into()) } else { Ok(def) }
+            if private && !self.shares_package(def, node, self.defs[from].name) {
+                Err(ErrorKind::Access.into())
+            } else {
+                Ok(def)
+            }
         });
         let (errors, passing) = (outcome.err().unwrap_or_default(), ErrorKind::Security | ErrorKind::IllegalState);
         if errors.is_disjoint(passing) {
@@ -80,10 +92,12 @@ impl<'a> World<'a> {
         }
         self.note(Fact::Constraint);
         let pair = [caller.min(other), caller.max(other)];
-        let plain = |node| self.defined(node, name).is_some() || !matches!(self.binding(node, name).answered, Some(Ok(_)));
+        let plain =
+            |node| self.defined(node, name).is_some() || !matches!(self.binding(node, name).answered, Some(Ok(_)));
         let only_constraint = self.constraints.get(name).is_none_or(|known| *known == pair);
         let ours = !self.layout.class_candidates(name).is_empty() && super::builtin::builtin(name).is_none();
-        self.walk.unsure |= !(pair.into_iter().all(plain) && only_constraint && ours) || self.facade || self.doubtful.contains(name);
+        self.walk.unsure |=
+            !(pair.into_iter().all(plain) && only_constraint && ours) || self.facade || self.doubtful.contains(name);
         if pair.iter().all(|&node| self.defined(node, name).is_some()) {
             return Err(ErrorKind::Linkage.into());
         }

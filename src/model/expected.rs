@@ -16,7 +16,10 @@ pub enum Expected {
     Nothing,
     Count(u32),
     Assignable(bool),
-    Package { attributes: Box<[Option<String>; 6]>, sealed: bool },
+    Package {
+        attributes: Box<[Option<String>; 6]>,
+        sealed: bool,
+    },
     /// The location of this entry.
     CodeSource(usize),
     /// Every copy of a resource, in order.

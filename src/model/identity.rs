@@ -33,7 +33,14 @@ impl Pairing {
     }
 
     /// How the answer to a request for `name`, in `step`, differs from what is `due`.
-    pub fn compare(&mut self, world: &mut World<'_>, step: usize, name: Option<&str>, due: Outcome, answer: &Answer) -> Option<Symptom> {
+    pub fn compare(
+        &mut self,
+        world: &mut World<'_>,
+        step: usize,
+        name: Option<&str>,
+        due: Outcome,
+        answer: &Answer,
+    ) -> Option<Symptom> {
         match (answer, due) {
             (Answer::Null | Answer::Count(_), _) => Some(Symptom::Null),
             (Answer::Threw(thrown), _) => compare_thrown(due.err().unwrap_or_default(), thrown),
@@ -51,7 +58,12 @@ impl Pairing {
         }
         let copy = info.mark.as_deref().filter(|_| file.is_some()).map(|mark| FileId::from_mark(mark, self.salt));
         if !self.same_definer(world, definer, info.definer) {
-            let lacks_file = |node: usize| !world.nodes.get(node).is_some_and(|node| node.slots.iter().any(|slot| Some(slot.entry) == file.map(|id| id.entry)));
+            let lacks_file = |node: usize| {
+                !world
+                    .nodes
+                    .get(node)
+                    .is_some_and(|node| node.slots.iter().any(|slot| Some(slot.entry) == file.map(|id| id.entry)))
+            };
             let redefined = copy == Some(file) && matches!(info.definer, Definer::Loader(node) if lacks_file(node));
             return Some(if redefined { Symptom::Redefined } else { Symptom::WrongDefiner });
         }
@@ -77,7 +89,9 @@ impl Pairing {
 
     fn same_definer(&mut self, world: &World<'_>, due: Definer, observed: Definer) -> bool {
         match (due, observed) {
-            (Definer::Loader(node), Definer::Other(helper)) => world.is_subject(node) && *self.helpers.entry(helper).or_insert(node) == node,
+            (Definer::Loader(node), Definer::Other(helper)) => {
+                world.is_subject(node) && *self.helpers.entry(helper).or_insert(node) == node
+            }
             // Java 8 has the platform's classes in the bootstrap loader.
             (Definer::Platform, Definer::Bootstrap) => true,
             _ => due == observed,

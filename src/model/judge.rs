@@ -20,8 +20,15 @@ use crate::scenario::{Manifest, Parent, Scenario, Step};
 use crate::stage::{FileId, Staged};
 
 /// The cases of `history`. `layout` indexes the scenario's entries, and `staged` identifies their files.
-pub fn cases(scenario: &Scenario, layout: &Layout<'_>, staged: &Staged, target: &Target, history: &History) -> Vec<Case> {
-    let definers = || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(class_of).map(|info| info.definer);
+pub fn cases(
+    scenario: &Scenario,
+    layout: &Layout<'_>,
+    staged: &Staged,
+    target: &Target,
+    history: &History,
+) -> Vec<Case> {
+    let definers =
+        || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(class_of).map(|info| info.definer);
     let facade = definers().any(|definer| matches!(definer, Definer::Other(_)));
     let null_parent = scenario.loaders.iter().any(|loader| !loader.suite && loader.parent == Parent::Null);
     let mut judge = Judge {
@@ -71,7 +78,8 @@ impl<'a> Judge<'a> {
                 self.observation(step, seen);
             }
             // The adapter has no loader to go on with, or could not move a file that the model has.
-            if seen.refused.is_some() || seen.unsupported && matches!(step, Step::Rewrite { .. } | Step::Delete { .. }) {
+            if seen.refused.is_some() || seen.unsupported && matches!(step, Step::Rewrite { .. } | Step::Delete { .. })
+            {
                 break;
             }
             self.step += 1;
@@ -82,10 +90,16 @@ impl<'a> Judge<'a> {
         if let Some(step) = ran {
             self.world.predict(step);
         }
-        if !self.world.walk.may_stall && (history.loss.is_some() || history.observations.iter().any(|seen| !seen.unsupported)) {
+        if !self.world.walk.may_stall
+            && (history.loss.is_some() || history.observations.iter().any(|seen| !seen.unsupported))
+        {
             let crash = if let Some(Loss::Crash(how)) = &history.loss { Some(how) } else { None };
-            self.require(Aspect::Termination, history.loss != Some(Loss::Hang), "the call returns", || "it never did".into());
-            self.require(Aspect::Survival, crash.is_none(), "the subject stays alive", || crash.cloned().unwrap_or_default());
+            self.require(Aspect::Termination, history.loss != Some(Loss::Hang), "the call returns", || {
+                "it never did".into()
+            });
+            self.require(Aspect::Survival, crash.is_none(), "the subject stays alive", || {
+                crash.cloned().unwrap_or_default()
+            });
         }
     }
 
@@ -93,7 +107,8 @@ impl<'a> Judge<'a> {
         let Prediction { loads, then } = self.world.predict(step);
         self.note_past(step);
         let walk = &mut self.world.walk;
-        walk.unsure |= !(walk.facts | self.context).is_disjoint(self.excused) || walk.facts.contains(Fact::Module) && !self.defines_itself;
+        walk.unsure |= !(walk.facts | self.context).is_disjoint(self.excused)
+            || walk.facts.contains(Fact::Module) && !self.defines_itself;
         // A pause point that was never reached has tested nothing.
         let unforced = matches!(step, Step::Race { threads } if threads.iter().any(|ask| ask.pause.is_some()))
             && !seen.events.iter().any(|event| event.1 == Moment::Paused);
@@ -108,18 +123,29 @@ impl<'a> Judge<'a> {
             let deviations: Vec<_> = self.cases.drain(first_case..).filter(|case| case.deviation.is_some()).collect();
             self.cases.extend(deviations);
         }
-        let astray = |case: &Case| case.deviation.is_some() && (Aspect::CLASSES | Aspect::Definition | Aspect::Statics).contains(case.aspect);
-        if self.world.walk.unsure && !matches!(step, Step::FindLoaded { .. }) || self.cases[first_case..].iter().any(astray) {
+        let astray = |case: &Case| {
+            case.deviation.is_some() && (Aspect::CLASSES | Aspect::Definition | Aspect::Statics).contains(case.aspect)
+        };
+        if self.world.walk.unsure && !matches!(step, Step::FindLoaded { .. })
+            || self.cases[first_case..].iter().any(astray)
+        {
             self.world.taint_touched();
         }
         let lasting = Fact::Interrupted | Fact::RaceForOne | Fact::RaceForSeveral | Fact::AddedEntry | Fact::Constraint;
         self.context |= self.world.walk.facts & lasting;
-        let failed = loads.iter().any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
-        self.past |= facts_where([(failed, Fact::AfterFailure), (matches!(step, Step::Dispose { .. }), Fact::OtherClosed)]);
+        let failed = loads
+            .iter()
+            .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
+        self.past |=
+            facts_where([(failed, Fact::AfterFailure), (matches!(step, Step::Dispose { .. }), Fact::OtherClosed)]);
     }
 
     fn note_past(&mut self, step: &'a Step) {
-        if let Step::Load { name, .. } | Step::Inspect { name, .. } | Step::Run { name, .. } | Step::Resource { name, .. } = step {
+        if let Step::Load { name, .. }
+        | Step::Inspect { name, .. }
+        | Step::Run { name, .. }
+        | Step::Resource { name, .. } = step
+        {
             self.several_names |= *self.first_name.get_or_insert(name) != &**name;
         }
         self.world.walk.facts |= self.past | facts_where([(self.several_names, Fact::AfterUnrelated)]);
@@ -144,18 +170,37 @@ impl<'a> Judge<'a> {
     /// What holds of a call whatever its result.
     fn threads(&mut self, step: &Step, seen: &Observation) {
         let on_jvm = self.world.target.has(Capability::Jvm);
-        let stuck = || seen.stuck.iter().map(|each| format!("{} waits for {}, held by {}", each.thread, each.lock, each.owner)).collect::<Vec<_>>().join("; ");
+        let stuck = || {
+            seen.stuck
+                .iter()
+                .map(|each| format!("{} waits for {}, held by {}", each.thread, each.lock, each.owner))
+                .collect::<Vec<_>>()
+                .join("; ")
+        };
         if on_jvm && matches!(step, Step::Load { .. } | Step::Resource { .. } | Step::Race { .. }) {
-            self.require(Aspect::ContextLoader, !seen.context_changed, "the context loader is as it was", || "it was changed".into());
+            self.require(Aspect::ContextLoader, !seen.context_changed, "the context loader is as it was", || {
+                "it was changed".into()
+            });
         }
         if self.world.walk.facts.contains(Fact::Interrupted) {
-            self.require(Aspect::InterruptFlag, !seen.interrupt_lost, "the thread is still interrupted", || "the flag was cleared".into());
+            self.require(Aspect::InterruptFlag, !seen.interrupt_lost, "the thread is still interrupted", || {
+                "the flag was cleared".into()
+            });
         }
         match step {
-            Step::Race { .. } if !self.world.walk.may_stall => self.require(Aspect::Deadlock, seen.stuck.is_empty(), "every thread ends", stuck),
+            Step::Race { .. } if !self.world.walk.may_stall => {
+                self.require(Aspect::Deadlock, seen.stuck.is_empty(), "every thread ends", stuck)
+            }
             // A parent or a redirect could lead to the monitor of some loader that is serial.
-            Step::Load { loader, monitor_held: true, .. } if self.world.is_subject(*loader) && self.world.target.has(Capability::Parallel) => {
-                self.require(Aspect::Monitor, seen.stuck.is_empty(), "the load ends while another thread holds the loader's monitor", stuck);
+            Step::Load { loader, monitor_held: true, .. }
+                if self.world.is_subject(*loader) && self.world.target.has(Capability::Parallel) =>
+            {
+                self.require(
+                    Aspect::Monitor,
+                    seen.stuck.is_empty(),
+                    "the load ends while another thread holds the loader's monitor",
+                    stuck,
+                );
             }
             _ => {}
         }
@@ -174,7 +219,9 @@ impl<'a> Judge<'a> {
             };
             sound &= self.class(Aspect::Class, position, Some(&name), due, answer);
         }
-        let counts = |outcome: &Outcome| outcome.is_ok_and(|def| self.world.defs[def].class.is_some_and(|class| class.code.is_some()));
+        let counts = |outcome: &Outcome| {
+            outcome.is_ok_and(|def| self.world.defs[def].class.is_some_and(|class| class.code.is_some()))
+        };
         if self.world.target.has(Capability::Jvm) && (seen.initialised || loads.iter().any(counts)) {
             self.require(Aspect::Laziness, !seen.initialised, "no initialiser runs", || "one ran".into());
         }
@@ -193,16 +240,26 @@ impl<'a> Judge<'a> {
     fn then(&mut self, step: &Step, then: Then, seen: &Observation) -> Option<()> {
         match then {
             Then::Nothing => {}
-            Then::Origin { source, package } => self.origin(source, package, class_of(seen.loads.first()?)?, seen.origin.as_deref()?),
+            Then::Origin { source, package } => {
+                self.origin(source, package, class_of(seen.loads.first()?)?, seen.origin.as_deref()?)
+            }
             Then::Returns(due) => self.returned(due, seen.returned.as_ref()?),
             Then::Assignable(due) => {
                 let observed = seen.assignable?;
-                self.compare(Aspect::Cast, (observed != due).then_some(Symptom::Wrong), |_| (Expected::Assignable(due), Words::cast(observed)));
+                self.compare(Aspect::Cast, (observed != due).then_some(Symptom::Wrong), |_| {
+                    (Expected::Assignable(due), Words::cast(observed))
+                });
             }
             Then::Record { class, or_null } => match (class, seen.loads.first()?) {
                 (_, Answer::Null) if or_null => self.hold(Aspect::Record),
                 (Some(def), answer) => _ = self.class(Aspect::Record, 0, None, Ok(def), answer),
-                (None, answer) => self.deviate(Aspect::Record, Symptom::Phantom, Expected::Nothing, self.words.answer(answer), Some((0, answer))),
+                (None, answer) => self.deviate(
+                    Aspect::Record,
+                    Symptom::Phantom,
+                    Expected::Nothing,
+                    self.words.answer(answer),
+                    Some((0, answer)),
+                ),
             },
             Then::Defines(due) => _ = self.class(Aspect::Definition, 0, None, due, seen.loads.first()?),
             Then::Copies(files) => {
@@ -222,7 +279,13 @@ impl<'a> Judge<'a> {
         let expected = due.map_or_else(Expected::Throws, |def| Expected::Class(self.world.expected(def)));
         let another = if symptom == Symptom::WrongIdentity { "another class: " } else { "" };
         self.world.note_if(due == NOT_FOUND, Fact::Miss);
-        self.deviate(aspect, symptom, expected, format!("{another}{}", self.words.answer(answer)), Some((position, answer)));
+        self.deviate(
+            aspect,
+            symptom,
+            expected,
+            format!("{another}{}", self.words.answer(answer)),
+            Some((position, answer)),
+        );
         false
     }
 
@@ -234,14 +297,18 @@ impl<'a> Judge<'a> {
                 let symptom = (*count != due).then_some(if *count > due { Symptom::TooHigh } else { Symptom::TooLow });
                 self.compare(Aspect::Statics, symptom, |_| (Expected::Count(due), words.answer(answer)));
             }
-            (Return::Count(due), _) => self.deviate(Aspect::Resolution, Symptom::Threw, Expected::Count(due), words.answer(answer), None),
+            (Return::Count(due), _) => {
+                self.deviate(Aspect::Resolution, Symptom::Threw, Expected::Count(due), words.answer(answer), None)
+            }
             (Return::Void(due), _) => {
                 let symptom = match answer {
                     Answer::Threw(thrown) => compare_thrown(due.err().unwrap_or_default(), thrown),
                     _ => due.is_err().then_some(Symptom::Accepted),
                 };
                 let observed = || if *answer == Answer::Null { "no error".into() } else { words.answer(answer) };
-                self.compare(Aspect::Resolution, symptom, |_| (due.map_or_else(Expected::Throws, |()| Expected::Nothing), observed()));
+                self.compare(Aspect::Resolution, symptom, |_| {
+                    (due.map_or_else(Expected::Throws, |()| Expected::Nothing), observed())
+                });
             }
         }
     }
@@ -254,16 +321,20 @@ impl<'a> Judge<'a> {
             let sealed = manifest.seals(package);
             let wrong = attributes != origin.attributes || sealed != origin.sealed;
             if wrong || *manifest != Manifest::default() {
-                let detail = |_: &Self| (Expected::Package { attributes: Box::new(attributes), sealed }, Words::package(origin));
+                let detail =
+                    |_: &Self| (Expected::Package { attributes: Box::new(attributes), sealed }, Words::package(origin));
                 self.compare(Aspect::Package, wrong.then_some(Symptom::Wrong), detail);
             }
         }
         if target.has(Capability::CodeSource) {
             let location = &self.words.staged.locations[source];
             let due = percent_decode_str(&location.url).decode_utf8_lossy();
-            let spellings = origin.code_source.iter().flat_map(|url| [url.into(), percent_decode_str(url).decode_utf8_lossy()]);
+            let spellings =
+                origin.code_source.iter().flat_map(|url| [url.into(), percent_decode_str(url).decode_utf8_lossy()]);
             let right = spellings.into_iter().any(|spelling| bare_location(&spelling) == bare_location(&due));
-            self.compare(Aspect::CodeSource, (!right).then_some(Symptom::Wrong), |judge| (Expected::CodeSource(source), judge.words.code_source(origin)));
+            self.compare(Aspect::CodeSource, (!right).then_some(Symptom::Wrong), |judge| {
+                (Expected::CodeSource(source), judge.words.code_source(origin))
+            });
         }
     }
 
@@ -275,8 +346,14 @@ impl<'a> Judge<'a> {
         let first = &all[..all.len().min(1)];
         let known = |digest| staged.file_with(digest).is_some() || application_resource(name) == Some(digest);
         let url_is_wrong = compare_copies(first, &lookup.url, known).is_some();
-        let kind = |contents: &[Content]| contents.first().map(|content| if let Content::Bytes(digest) = content { Some(*digest) } else { None });
-        for (aspect, due, observed) in [(Aspect::Url, first, &lookup.url), (Aspect::Stream, first, &lookup.stream), (Aspect::List, &all[..], &lookup.list)] {
+        let kind = |contents: &[Content]| {
+            contents.first().map(|content| if let Content::Bytes(digest) = content { Some(*digest) } else { None })
+        };
+        for (aspect, due, observed) in [
+            (Aspect::Url, first, &lookup.url),
+            (Aspect::Stream, first, &lookup.stream),
+            (Aspect::List, &all[..], &lookup.list),
+        ] {
             if aspect == Aspect::Url || !url_is_wrong || kind(observed) != kind(&lookup.url) {
                 let detail = |judge: &Self| (Expected::Copies(due.to_vec()), judge.words.contents(observed));
                 self.compare(aspect, compare_copies(due, observed, known), detail);
@@ -303,14 +380,23 @@ impl<'a> Judge<'a> {
     }
 
     /// `answer` is the one that was wrong, with its position among the step's requests.
-    fn deviate(&mut self, aspect: Aspect, symptom: Symptom, expected: Expected, observed: String, answer: Option<(usize, &Answer)>) {
+    fn deviate(
+        &mut self,
+        aspect: Aspect,
+        symptom: Symptom,
+        expected: Expected,
+        observed: String,
+        answer: Option<(usize, &Answer)>,
+    ) {
         let asks = self.words.scenario.steps.get(self.step).map(Step::asks).unwrap_or_default();
+        let position = answer.map_or(0, |(position, _)| position);
         let deviation = Deviation {
             symptom,
             expected,
             observed,
             observed_definer: answer.and_then(|(_, answer)| class_of(answer)).map(|info| info.definer),
-            ask: asks.into_iter().nth(answer.map_or(0, |(position, _)| position)),
+            position,
+            ask: asks.into_iter().nth(position),
             touched: self.world.walk.touched.iter().map(|&(node, name)| (node, name.into())).collect(),
         };
         let facts = self.world.walk.facts | self.context;

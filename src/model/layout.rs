@@ -1,6 +1,5 @@
 //! An index of a scenario's entries: which file answers to which name.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use enumset::EnumSet;
@@ -25,19 +24,25 @@ pub struct Layout<'a> {
     pub entries: &'a [Entry],
     classes: HashMap<&'a str, Vec<Candidate>>,
     packages: HashSet<(usize, &'a str)>,
-    resources: OnceCell<HashMap<Cow<'a, str>, Vec<Candidate>>>,
+    resources: OnceCell<HashMap<String, Vec<Candidate>>>,
     /// Everything unusual about any entry.
     pub facts: EnumSet<Fact>,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(entries: &'a [Entry]) -> Self {
-        let mut layout =
-            Self { entries, classes: HashMap::default(), packages: HashSet::default(), resources: OnceCell::new(), facts: EnumSet::new() };
+        let mut layout = Self {
+            entries,
+            classes: HashMap::default(),
+            packages: HashSet::default(),
+            resources: OnceCell::new(),
+            facts: EnumSet::new(),
+        };
         for (index, entry) in entries.iter().enumerate() {
             layout.facts |= entry_facts(entry);
             for (file, class) in entry.classes.iter().enumerate() {
-                let candidate = Candidate { entry: index, file, release: class.release, late: class.late, padding: class.padding };
+                let candidate =
+                    Candidate { entry: index, file, release: class.release, late: class.late, padding: class.padding };
                 layout.classes.entry(&class.name).or_default().push(candidate);
                 layout.packages.insert((index, package(&class.name)));
             }
@@ -65,7 +70,9 @@ impl<'a> Layout<'a> {
 
     /// Whether some entry has a folder at `path`. Loaders differ on what that resource is.
     pub fn is_folder(&self, path: &str) -> bool {
-        self.resources().get(path).is_some_and(|files| files.is_empty() || self.resources().contains_key(&*format!("{path}/")))
+        self.resources()
+            .get(path)
+            .is_some_and(|files| files.is_empty() || self.resources().contains_key(&*format!("{path}/")))
     }
 
     /// Whether a file system that ignores case would take some other file for `path`.
@@ -74,21 +81,23 @@ impl<'a> Layout<'a> {
     }
 
     /// Folders are listed with no candidates, with and without their last slash.
-    fn resources(&self) -> &HashMap<Cow<'a, str>, Vec<Candidate>> {
+    fn resources(&self) -> &HashMap<String, Vec<Candidate>> {
         self.resources.get_or_init(|| {
-            let classes = self.classes.iter().map(|(name, files)| (Cow::Owned(class_file(name)), files.clone()));
-            let mut index: HashMap<Cow<'a, str>, Vec<Candidate>> = classes.collect();
+            let classes = self.classes.iter().map(|(name, files)| (class_file(name), files.clone()));
+            let mut index: HashMap<String, Vec<Candidate>> = classes.collect();
             for (entry, content) in self.entries.iter().enumerate() {
                 for (position, file) in content.resources.iter().enumerate() {
                     let (release, padding) = (file.release, file.padding);
-                    let candidate = Candidate { entry, file: content.classes.len() + position, release, late: false, padding };
-                    index.entry(Cow::Borrowed(&file.name)).or_default().push(candidate);
+                    let candidate =
+                        Candidate { entry, file: content.classes.len() + position, release, late: false, padding };
+                    index.entry(file.name.to_string()).or_default().push(candidate);
                 }
             }
             let ends = |path: &str| path.match_indices('/').flat_map(|(end, _)| [end, end + 1]).collect::<Vec<_>>();
-            let folders: HashSet<&str> = index.keys().flat_map(|path| ends(path).into_iter().map(|end| &path[..end])).collect();
+            let folders: HashSet<&str> =
+                index.keys().flat_map(|path| ends(path).into_iter().map(|end| &path[..end])).collect();
             for folder in folders.into_iter().map(str::to_owned).collect::<Vec<_>>() {
-                index.entry(Cow::Owned(folder)).or_default();
+                index.entry(folder).or_default();
             }
             index
         })
@@ -101,7 +110,10 @@ pub fn facts_where<const N: usize>(conditions: [(bool, Fact); N]) -> EnumSet<Fac
 }
 
 pub fn entry_facts(entry: &Entry) -> EnumSet<Fact> {
-    let versioned = || entry.classes.iter().any(|class| class.release.is_some()) || entry.resources.iter().any(|file| file.release.is_some());
+    let versioned = || {
+        entry.classes.iter().any(|class| class.release.is_some())
+            || entry.resources.iter().any(|file| file.release.is_some())
+    };
     shape_facts(entry)
         | facts_where([
             (!entry.manifest.class_path.is_empty(), Fact::ClassPath),

@@ -19,7 +19,8 @@ mod words;
 mod world;
 
 pub use case::{Aspect, Case, Deviation, Fact, Symptom};
-pub use expected::{Expected, ExpectedClass};
+pub use expected::Expected;
 pub use judge::cases;
 pub use layout::Layout;
-pub use words::{Words, definer as definer_words};
+pub use predict::situations;
+pub use words::Words;

@@ -1,11 +1,14 @@
 //! Works out one step: what it should give, and what it does to the world.
 
+use enumset::EnumSet;
+
 use super::case::Fact;
 use super::execute::Return;
+use super::layout::Layout;
 use super::world::{DefId, Outcome, Walk, World};
-use crate::profile::Capability;
+use crate::profile::{Capability, Target};
 use crate::scenario::names::{is_binary_name, package};
-use crate::scenario::{Ask, Route, Step};
+use crate::scenario::{Ask, Route, Scenario, Step};
 use crate::stage::FileId;
 
 /// What a step should give.
@@ -22,12 +25,29 @@ pub enum Then {
     #[default]
     Nothing,
     /// The entry of the class, and the entry whose manifest its package has.
-    Origin { source: usize, package: Option<usize> },
+    Origin {
+        source: usize,
+        package: Option<usize>,
+    },
     Returns(Return),
     Assignable(bool),
-    Record { class: Option<DefId>, or_null: bool },
+    Record {
+        class: Option<DefId>,
+        or_null: bool,
+    },
     Defines(Outcome),
     Copies(Vec<Option<FileId>>),
+}
+
+/// The facts of each step, without running any.
+pub fn situations(scenario: &Scenario, layout: &Layout<'_>, target: &Target) -> Vec<EnumSet<Fact>> {
+    let mut world = World::new(scenario, layout, target, false);
+    let facts = |step| {
+        world.begin(step);
+        world.predict(step);
+        world.walk.facts | layout.facts
+    };
+    scenario.steps.iter().map(facts).collect()
 }
 
 impl<'a> World<'a> {
@@ -55,7 +75,9 @@ impl<'a> World<'a> {
                 None
             }
             Step::Inspect { loader, name } => load(self, *loader, name, Route::Direct).and_then(|def| self.origin(def)),
-            Step::Run { loader, name } => load(self, *loader, name, Route::Direct).and_then(|def| self.run(def)).map(Then::Returns),
+            Step::Run { loader, name } => {
+                load(self, *loader, name, Route::Direct).and_then(|def| self.run(def)).map(Then::Returns)
+            }
             Step::Cast { loader, name, to_loader, to_name } => {
                 let pair = load(self, *loader, name, Route::Direct).zip(load(self, *to_loader, to_name, Route::Direct));
                 let classes = pair.filter(|_| is_binary_name(name) && is_binary_name(to_name));
@@ -97,8 +119,11 @@ impl<'a> World<'a> {
         self.note(if one_name { Fact::RaceForOne } else { Fact::RaceForSeveral });
         let facts = self.walk.facts;
         // Even the JDK's loaders can deadlock on a cycle; a serial loader may wherever there is no tree.
-        self.walk.may_stall |= facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel);
-        self.walk.unsure |= self.walk.may_stall || self.layout.facts.contains(Fact::Sealed) || !facts.is_disjoint(Fact::Constraint | Fact::Module);
+        self.walk.may_stall |=
+            facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel);
+        self.walk.unsure |= self.walk.may_stall
+            || self.layout.facts.contains(Fact::Sealed)
+            || !facts.is_disjoint(Fact::Constraint | Fact::Module);
         // With two loaders at work, either may define a package first.
         for key in self.walk.new_packages.iter().filter(|_| threads.iter().any(|ask| ask.loader != threads[0].loader)) {
             self.packages.insert(*key, None);
@@ -124,7 +149,8 @@ impl<'a> World<'a> {
             }
             Step::Dispose { loader } => self.nodes[loader].closed = true,
             Step::Release => {
-                self.walk.reaches_subject = (0..self.nodes.len()).any(|node| self.nodes[node].built && self.is_subject(node));
+                self.walk.reaches_subject =
+                    (0..self.nodes.len()).any(|node| self.nodes[node].built && self.is_subject(node));
                 // The JDK's own cache of jars cannot be emptied once the files have moved.
                 self.walk.unsure = self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale;
             }

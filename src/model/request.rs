@@ -41,8 +41,11 @@ impl<'a> World<'a> {
     fn doubtful_near(&mut self, name: &str) {
         let parts: Vec<_> = name.split(['.', '/']).filter(|part| !part.is_empty()).collect();
         let files = self.layout.class_candidates(&parts.join("."));
-        let unusual = |class: &crate::scenario::Class| class.defect.is_some() || class.major_version() != 52 || class.name.starts_with("java.");
-        self.walk.unsure |= name.starts_with("java.") || files.iter().any(|file| unusual(self.layout.class(file.entry, file.file)));
+        let unusual = |class: &crate::scenario::Class| {
+            class.defect.is_some() || class.major_version() != 52 || class.name.starts_with("java.")
+        };
+        self.walk.unsure |=
+            name.starts_with("java.") || files.iter().any(|file| unusual(self.layout.class(file.entry, file.file)));
     }
 
     fn array(&mut self, node: usize, name: &'a str, element: Element<'a>) -> Outcome {
@@ -66,7 +69,8 @@ impl<'a> World<'a> {
         };
         if route == Route::Module {
             // The module API never delegates, so only a class that is the loader's own either way is judged.
-            self.walk.unsure |= self.facade || self.nodes[node].closed || outcome.ok() != self.defined(node, name) || outcome.is_err();
+            self.walk.unsure |=
+                self.facade || self.nodes[node].closed || outcome.ok() != self.defined(node, name) || outcome.is_err();
         }
         self.binding_mut(node, name).asked = true;
         let earlier = before.answered.filter(|_| before.asked);
@@ -75,7 +79,10 @@ impl<'a> World<'a> {
             | facts_where([
                 (matches!(earlier, Some(Ok(_))), Fact::Repeat),
                 (earlier.is_some_and(|earlier| earlier.is_err() && earlier != NOT_FOUND), Fact::RepeatedFailure),
-                (!before.asked && outcome.is_ok_and(|def| def < known_defs && self.defs[def].file.is_some()), Fact::DefinedElsewhere),
+                (
+                    !before.asked && outcome.is_ok_and(|def| def < known_defs && self.defs[def].file.is_some()),
+                    Fact::DefinedElsewhere,
+                ),
             ]);
         outcome
     }
@@ -97,7 +104,9 @@ impl<'a> World<'a> {
         let mut facts = enumset::EnumSet::new();
         let mut within_reach = usize::from(builtin(name).is_some());
         for other in (0..self.nodes.len()).filter(|&other| self.nodes[other].built && self.holds_class(other, name)) {
-            if self.scenario.chain(node).any(|each| each == other) || self.scenario.loaders[node].siblings.contains(&other) {
+            if self.scenario.chain(node).any(|each| each == other)
+                || self.scenario.loaders[node].siblings.contains(&other)
+            {
                 within_reach += 1;
             } else if outcome == NOT_FOUND {
                 let child = self.scenario.chain(other).any(|each| each == node);
@@ -108,7 +117,12 @@ impl<'a> World<'a> {
         }
         let failed = outcome.is_err() && outcome != NOT_FOUND;
         let later = within_reach > 1 || self.walk.facts.contains(Fact::SeveralCopies);
-        facts | facts_where([(within_reach > 1, Fact::Shadowed), (outcome == NOT_FOUND, Fact::Miss), (failed && later, Fact::LaterCopy)])
+        facts
+            | facts_where([
+                (within_reach > 1, Fact::Shadowed),
+                (outcome == NOT_FOUND, Fact::Miss),
+                (failed && later, Fact::LaterCopy),
+            ])
     }
 
     /// A `define` step.

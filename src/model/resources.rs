@@ -27,7 +27,11 @@ impl World<'_> {
             || name.contains(|c: char| c > '\u{ffff}' || c.is_control() || matches!(c, '\\' | ':'));
         self.walk.unsure |= !self.target.has(Capability::Resources)
             || !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(name)
-            || if escape { self.layout.facts.contains(Fact::Http) } else { foreign || !is_plain_path(name) || self.layout.is_folder(name) };
+            || if escape {
+                self.layout.facts.contains(Fact::Http)
+            } else {
+                foreign || !is_plain_path(name) || self.layout.is_folder(name)
+            };
         let mut found = Vec::new();
         self.find_resources(node, name, &mut found);
         self.walk.facts |= facts_where([
@@ -77,7 +81,8 @@ impl World<'_> {
         let candidates = self.layout.resource_candidates(name);
         self.note_path(node, candidates, name);
         // The JDK keeps a jar that was read through a URL, even once it has been replaced.
-        self.walk.unsure |= self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed));
+        self.walk.unsure |=
+            self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed));
         let added = self.copies(node, candidates, name).any(|(slot, _)| slot.facts.contains(Fact::AddedEntry));
         self.walk.unsure |= added && self.urls_opened && !self.target.has(Capability::ForgetsMisses);
         for (slot, file) in self.copies(node, candidates, name) {

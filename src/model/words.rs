@@ -2,8 +2,9 @@
 
 use std::fmt::Write as _;
 
+use super::case::Aspect;
 use super::expected::{Copy, Expected, ExpectedClass};
-use crate::history::{Answer, ClassInfo, Content, Definer, Origin, Thrown};
+use crate::history::{Answer, ClassInfo, Content, Definer, Observation, Origin, Thrown};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
 
@@ -21,7 +22,9 @@ fn file(scenario: &Scenario, id: FileId) -> String {
     let Some(entry) = scenario.entries.get(id.entry) else { return "an unknown file".into() };
     let mut text = entry.relative_path(id.entry);
     let resource = id.file.checked_sub(entry.classes.len()).and_then(|index| entry.resources.get(index));
-    if let Some(release) = entry.classes.get(id.file).and_then(|class| class.release).or(resource.and_then(|file| file.release)) {
+    if let Some(release) =
+        entry.classes.get(id.file).and_then(|class| class.release).or(resource.and_then(|file| file.release))
+    {
         let _ = write!(text, " (for Java {release})");
     }
     if id.generation > 0 {
@@ -118,12 +121,13 @@ impl Words<'_> {
     }
 
     fn class(self, info: &ClassInfo) -> String {
-        let from = info.mark.as_deref().filter(|mark| FileId::from_mark(mark, APPLICATION_SALT).is_none()).and_then(|mark| {
-            match FileId::from_mark(mark, self.staged.salt) {
-                Some(id) => Some(file(self.scenario, id)),
-                None => mark.starts_with("mark_").then(|| "a file of an earlier scenario".into()),
-            }
-        });
+        let from =
+            info.mark.as_deref().filter(|mark| FileId::from_mark(mark, APPLICATION_SALT).is_none()).and_then(|mark| {
+                match FileId::from_mark(mark, self.staged.salt) {
+                    Some(id) => Some(file(self.scenario, id)),
+                    None => mark.starts_with("mark_").then(|| "a file of an earlier scenario".into()),
+                }
+            });
         let ours = info.supers.iter().filter(|each| !matches!(each.definer, Definer::Bootstrap | Definer::Platform));
         class(&info.name, info.definer, from, &ours.map(|each| self.class(each)).collect::<Vec<_>>())
     }
@@ -132,7 +136,9 @@ impl Words<'_> {
         list(contents.iter().map(|content| match content {
             Content::Bytes(digest) => match self.staged.file_with(*digest) {
                 Some(id) => format!("the copy in {}", file(self.scenario, id)),
-                None if super::builtin::application_digests().contains(digest) => "the copy on the application path".into(),
+                None if super::builtin::application_digests().contains(digest) => {
+                    "the copy on the application path".into()
+                }
                 None => format!("{} bytes that no classpath file has", digest.0),
             },
             Content::Unreadable(thrown) => format!("one that cannot be read ({})", self.thrown(thrown)),
@@ -145,7 +151,40 @@ impl Words<'_> {
     }
 
     pub fn code_source(self, origin: &Origin) -> String {
-        origin.code_source.as_ref().map_or("no code source".into(), |url| format!("the code source {}", self.local(url)))
+        origin
+            .code_source
+            .as_ref()
+            .map_or("no code source".into(), |url| format!("the code source {}", self.local(url)))
+    }
+
+    /// One aspect of an observation; `position` says which of the step's requests.
+    pub fn aspect(self, aspect: Aspect, position: usize, seen: &Observation) -> Option<String> {
+        let either = |wrong: bool, good: &str, bad: &str| if wrong { bad } else { good }.to_owned();
+        Some(match aspect {
+            _ if seen.unsupported => return None,
+            Aspect::Class | Aspect::Record | Aspect::Definition => {
+                seen.loads.get(position).map_or("no error".into(), |answer| self.answer(answer))
+            }
+            Aspect::Resolution | Aspect::Statics => self.answer(seen.returned.as_ref()?),
+            Aspect::Cast => format!("that {}", cast(seen.assignable?)),
+            Aspect::Package => Self::package(seen.origin.as_ref()?),
+            Aspect::CodeSource => self.code_source(seen.origin.as_ref()?),
+            Aspect::Url => self.contents(&seen.lookup.as_ref()?.url),
+            Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream),
+            Aspect::List => self.contents(&seen.lookup.as_ref()?.list),
+            Aspect::Laziness => either(seen.initialised, "the class uninitialised", "the class initialised"),
+            Aspect::Descriptors => format!("{} open files", seen.open.as_ref()?.len()),
+            Aspect::Collection => either(!seen.collected?, "a loader that is freed", "a loader that is held"),
+            Aspect::ContextLoader => {
+                either(seen.context_changed, "the context loader as it was", "a changed context loader")
+            }
+            Aspect::InterruptFlag => {
+                either(seen.interrupt_lost, "a thread that is still interrupted", "a cleared flag")
+            }
+            Aspect::Deadlock | Aspect::Monitor | Aspect::Termination | Aspect::Survival => {
+                either(!seen.stuck.is_empty(), "an answer", "a stuck thread")
+            }
+        })
     }
 
     pub fn cast(assignable: bool) -> String {

@@ -42,7 +42,18 @@ pub struct Def<'a> {
 
 impl<'a> Def<'a> {
     pub fn new(name: &'a str, definer: Definer) -> Self {
-        Self { name, definer, file: None, class: None, builtin: None, supers: Vec::new(), injected: false, seen: None, count: 0, resolved: None }
+        Self {
+            name,
+            definer,
+            file: None,
+            class: None,
+            builtin: None,
+            supers: Vec::new(),
+            injected: false,
+            seen: None,
+            count: 0,
+            resolved: None,
+        }
     }
 }
 
@@ -196,7 +207,8 @@ impl<'a> World<'a> {
                 known.times += 1;
                 continue;
             }
-            let (content, generation, deleted) = (&self.layout.entries[entry], self.generations[entry], self.deleted[entry]);
+            let (content, generation, deleted) =
+                (&self.layout.entries[entry], self.generations[entry], self.deleted[entry]);
             let changes = facts_where([(deleted, Fact::MissingEntry), (deleted || generation > 0, Fact::Redeployed)]);
             let empty = deleted || content.damage.is_some();
             slots.push(Slot { entry, generation, empty, times: 1, facts: how | changes | shape_facts(content) });
@@ -218,7 +230,12 @@ impl<'a> World<'a> {
     }
 
     /// Every copy of `name` on a loader's own path, in order.
-    pub fn copies<'s>(&'s self, node: usize, candidates: &'s [Candidate], name: &'s str) -> impl Iterator<Item = (Slot, Candidate)> + 's {
+    pub fn copies<'s>(
+        &'s self,
+        node: usize,
+        candidates: &'s [Candidate],
+        name: &'s str,
+    ) -> impl Iterator<Item = (Slot, Candidate)> + 's {
         self.nodes[node].slots.iter().filter_map(move |slot| Some((*slot, self.served(slot, candidates, name)?)))
     }
 
@@ -230,7 +247,8 @@ impl<'a> World<'a> {
     pub fn note_path(&mut self, node: usize, candidates: &[Candidate], name: &str) {
         let Node { stale, closed, slots, .. } = &self.nodes[node];
         // JDKs differ on folders for releases before 9.
-        self.walk.unsure |= *stale || *closed || candidates.iter().any(|file| file.release.is_some_and(|release| release < 9));
+        self.walk.unsure |=
+            *stale || *closed || candidates.iter().any(|file| file.release.is_some_and(|release| release < 9));
         if !self.is_subject(node) {
             return;
         }
@@ -239,7 +257,11 @@ impl<'a> World<'a> {
         for (position, (slot, file)) in self.copies(node, candidates, name).enumerate() {
             let versioned = candidates.iter().any(|other| other.entry == slot.entry && other.release.is_some());
             facts |= match position {
-                0 => slot.facts | Fact::Own | facts_where([(versioned, Fact::MultiRelease), (file.padding > 0, Fact::Large)]),
+                0 => {
+                    slot.facts
+                        | Fact::Own
+                        | facts_where([(versioned, Fact::MultiRelease), (file.padding > 0, Fact::Large)])
+                }
                 _ => Fact::SeveralCopies.into(),
             };
         }
@@ -285,7 +307,8 @@ impl<'a> World<'a> {
 
     pub fn expected(&self, def: DefId) -> ExpectedClass {
         let Def { name, definer, file, supers, seen, .. } = &self.defs[def];
-        let ours = supers.iter().filter(|&&each| !matches!(self.defs[each].definer, Definer::Bootstrap | Definer::Platform));
+        let ours =
+            supers.iter().filter(|&&each| !matches!(self.defs[each].definer, Definer::Bootstrap | Definer::Platform));
         ExpectedClass {
             name: (*name).into(),
             definer: *definer,

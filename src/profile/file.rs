@@ -54,7 +54,8 @@ impl Profile {
             }
             profile = profile.except(exception.into_inner());
         }
-        let declare = |profile: Self, (capability, has)| if has { profile.with(capability) } else { profile.without(capability) };
+        let declare =
+            |profile: Self, (capability, has)| if has { profile.with(capability) } else { profile.without(capability) };
         Ok(file.capabilities.into_iter().fold(profile, declare))
     }
 

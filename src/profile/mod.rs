@@ -156,7 +156,11 @@ impl Profile {
 
     /// Gives the classes of these packages and their subpackages an order of their own.
     #[must_use]
-    pub fn packages<S: Into<String>>(self, packages: impl IntoIterator<Item = S>, order: impl Into<Vec<Source>>) -> Self {
+    pub fn packages<S: Into<String>>(
+        self,
+        packages: impl IntoIterator<Item = S>,
+        order: impl Into<Vec<Source>>,
+    ) -> Self {
         let packages = packages.into_iter().map(Into::into).collect();
         self.except(Exception { packages, order: Some(order.into()), ..Exception::default() })
     }
@@ -192,9 +196,34 @@ impl Profile {
 
     /// Whether any order names siblings.
     pub(crate) fn uses_siblings(&self) -> bool {
-        let special = self.exceptions.iter().flat_map(|exception| exception.order.iter().chain(&exception.resource_order));
+        let special =
+            self.exceptions.iter().flat_map(|exception| exception.order.iter().chain(&exception.resource_order));
         let mut sources = special.chain(&self.resource_order).chain([&self.order]).flatten();
         sources.any(|source| matches!(source, Source::Siblings | Source::SiblingPaths))
+    }
+}
+
+impl std::fmt::Display for Profile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let words = |order: &[Source]| match order {
+            [Source::Parent, Source::Own] => "parent-first".to_owned(),
+            [Source::Own, Source::Parent] => "child-first".to_owned(),
+            _ => serde_json::to_string(order).unwrap_or_default().replace('"', "").replace(',', ", "),
+        };
+        formatter.write_str(&words(&self.order))?;
+        self.resource_order.iter().try_for_each(|order| write!(formatter, "; resources {}", words(order)))?;
+        for (exception, order) in
+            self.exceptions.iter().filter_map(|exception| Some((exception, exception.order.as_ref()?)))
+        {
+            let patterns: Vec<_> = exception.patterns().map(String::as_str).collect();
+            let more = if patterns.len() > 3 { format!(" and {} more", patterns.len() - 3) } else { String::new() };
+            write!(formatter, "; {} for {}{more}", words(order), patterns[..patterns.len().min(3)].join(", "))?;
+        }
+        match self.null_parent {
+            NullParent::Bootstrap => Ok(()),
+            NullParent::System => formatter.write_str("; a null parent is the system loader"),
+            NullParent::Refused => formatter.write_str("; a null parent is refused"),
+        }
     }
 }
 

@@ -26,14 +26,8 @@ pub(super) struct ClassData {
 }
 
 pub(super) enum Shape {
-    Defined {
-        file: ClassFile,
-        package: Arc<Package>,
-        code_source: Option<Entry>,
-    },
-    Array {
-        component: Option<Class>,
-    },
+    Defined { file: ClassFile, package: Arc<Package>, code_source: Option<Entry> },
+    Array { component: Option<Class> },
 }
 
 impl Class {
@@ -110,11 +104,6 @@ impl Hash for Class {
 
 impl fmt::Debug for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Class({} of {:p})",
-            self.name(),
-            self.0.definer.as_ptr().cast::<()>()
-        )
+        write!(f, "Class({} of {:p})", self.name(), self.0.definer.as_ptr().cast::<()>())
     }
 }

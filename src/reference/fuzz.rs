@@ -15,18 +15,12 @@ use super::manifest::Manifest;
 /// Defines a class under the name that it gives itself, in a new loader.
 pub fn class_file(bytes: &[u8]) -> bool {
     let name = ClassFile::declared_name(bytes).unwrap_or_default();
-    ClassLoader::builder()
-        .build()
-        .define_class(&name, bytes)
-        .is_ok()
+    ClassLoader::builder().build().define_class(&name, bytes).is_ok()
 }
 
 /// Opens a jar and reads its members, until they add up to the size limit of one class.
 pub fn jar(bytes: &[u8]) -> bool {
-    let Some((jar, listing)) = Jar::open(
-        Archive::from_bytes(bytes.to_vec()),
-        Layout::Jar { release: 17 },
-    ) else {
+    let Some((jar, listing)) = Jar::open(Archive::from_bytes(bytes.to_vec()), Layout::Jar { release: 17 }) else {
         return false;
     };
     let mut allowance = limits::CLASS_BYTES;
@@ -49,9 +43,6 @@ pub fn manifest(bytes: &[u8]) -> bool {
     for reference in manifest.class_path() {
         black_box(url::resolve(Path::new("/lib/a.jar"), reference));
     }
-    black_box((
-        manifest.is_multi_release(),
-        manifest.attribute("p/", "sealed"),
-    ));
+    black_box((manifest.is_multi_release(), manifest.attribute("p/", "sealed")));
     true
 }

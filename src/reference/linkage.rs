@@ -21,11 +21,7 @@ pub fn check(class: &Class) -> Result<(), LoadError> {
             return Err(incompatible(class, "extends final class", superclass));
         }
     }
-    if let Some(other) = class
-        .interfaces()
-        .iter()
-        .find(|other| !has_flag(other, INTERFACE))
-    {
+    if let Some(other) = class.interfaces().iter().find(|other| !has_flag(other, INTERFACE)) {
         return Err(incompatible(class, "implements class", other));
     }
     for supertype in class.superclass().into_iter().chain(class.interfaces()) {
@@ -62,9 +58,7 @@ fn same_runtime_package(a: &Class, b: &Class) -> bool {
 
 /// A loader stands for its unnamed module, in which a sealed type's subtypes must be.
 fn permits(supertype: &Class, class: &Class) -> bool {
-    let permitted = supertype
-        .file()
-        .and_then(|file| file.permitted_subclasses.as_ref());
+    let permitted = supertype.file().and_then(|file| file.permitted_subclasses.as_ref());
     permitted.is_none_or(|permitted| {
         same_loader(supertype, class)
             && (has_flag(class, PUBLIC) || same_runtime_package(supertype, class))

@@ -22,10 +22,7 @@ struct Claims {
 
 impl Claims {
     fn holder(&self, name: &str) -> Option<ThreadId> {
-        self.held
-            .iter()
-            .find(|(held, _)| **held == *name)
-            .map(|(_, thread)| *thread)
+        self.held.iter().find(|(held, _)| **held == *name).map(|(_, thread)| *thread)
     }
 
     /// Ends because `lock` never lets the waiting threads form a cycle.
@@ -69,9 +66,7 @@ pub struct NameGuard<'a> {
 impl Drop for NameGuard<'_> {
     fn drop(&mut self) {
         let mut claims = self.locks.claims.lock().unwrap();
-        claims
-            .held
-            .retain(|(name, _)| !Arc::ptr_eq(name, &self.name));
+        claims.held.retain(|(name, _)| !Arc::ptr_eq(name, &self.name));
         // Notifying costs a system call even when nobody waits.
         if !claims.awaited.is_empty() {
             self.locks.released.notify_all();

@@ -36,16 +36,11 @@ impl Manifest {
 
     /// The relative URLs of `Class-Path`, still percent-encoded.
     pub fn class_path(&self) -> impl Iterator<Item = &str> {
-        self.main
-            .get("class-path")
-            .into_iter()
-            .flat_map(|urls| urls.split_ascii_whitespace())
+        self.main.get("class-path").into_iter().flat_map(|urls| urls.split_ascii_whitespace())
     }
 
     pub fn is_multi_release(&self) -> bool {
-        self.main
-            .get("multi-release")
-            .is_some_and(|value| value.eq_ignore_ascii_case("true"))
+        self.main.get("multi-release").is_some_and(|value| value.eq_ignore_ascii_case("true"))
     }
 
     /// The value of a lower-case `key` in the named section, or else in the main one.

@@ -46,9 +46,6 @@ impl<'a> ArrayName<'a> {
             "B" | "C" | "D" | "F" | "I" | "J" | "S" | "Z" => None,
             _ => Some(element.strip_prefix('L')?.strip_suffix(';')?),
         };
-        (1..=MAX_DIMENSIONS).contains(&dimensions).then_some(Self {
-            dimensions,
-            element,
-        })
+        (1..=MAX_DIMENSIONS).contains(&dimensions).then_some(Self { dimensions, element })
     }
 }

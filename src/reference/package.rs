@@ -33,10 +33,7 @@ pub struct Package {
 impl Package {
     fn new(name: &str, manifest: Option<&Manifest>) -> Self {
         let Some(manifest) = manifest.filter(|_| !name.is_empty()) else {
-            return Self {
-                name: name.to_owned(),
-                ..Self::default()
-            };
+            return Self { name: name.to_owned(), ..Self::default() };
         };
         let section = name.replace('.', "/") + "/";
         let value = |key| manifest.attribute(&section, key).map(str::to_owned);
@@ -74,32 +71,15 @@ impl Packages {
     /// Java, seals do not bind classes that come from outside the class path.
     pub fn join(&self, name: &str, origin: Option<Origin>) -> Result<Arc<Package>, LoadError> {
         let mut packages = self.0.lock().unwrap();
-        let Some(Defined {
-            package,
-            first_entry,
-        }) = packages.get(name)
-        else {
-            let package = Arc::new(Package::new(
-                name,
-                origin.and_then(|origin| origin.manifest),
-            ));
+        let Some(Defined { package, first_entry }) = packages.get(name) else {
+            let package = Arc::new(Package::new(name, origin.and_then(|origin| origin.manifest)));
             let first_entry = origin.map(|origin| origin.entry.clone());
-            packages.insert(
-                name.to_owned(),
-                Defined {
-                    package: package.clone(),
-                    first_entry,
-                },
-            );
+            packages.insert(name.to_owned(), Defined { package: package.clone(), first_entry });
             return Ok(package);
         };
         let elsewhere = origin.filter(|origin| first_entry.as_ref() != Some(origin.entry));
-        if elsewhere
-            .is_some_and(|origin| package.sealed || Package::new(name, origin.manifest).sealed)
-        {
-            return Err(LoadError::Security(format!(
-                "sealed package {name} is split"
-            )));
+        if elsewhere.is_some_and(|origin| package.sealed || Package::new(name, origin.manifest).sealed) {
+            return Err(LoadError::Security(format!("sealed package {name} is split")));
         }
         Ok(package.clone())
     }

@@ -16,23 +16,13 @@ const BOOT_MODULES: &str = "java.base java.datatransfer java.desktop java.instru
     jdk.unsupported";
 
 static STUB_BOOTSTRAP: LazyLock<ClassLoader> = LazyLock::new(|| {
-    ClassLoader::new(
-        None,
-        Vec::new(),
-        Settings {
-            built_in: Some(stubs::bootstrap),
-            ..jdk_settings()
-        },
-    )
+    ClassLoader::new(None, Vec::new(), Settings { built_in: Some(stubs::bootstrap), ..jdk_settings() })
 });
 
 static DEFAULT_RUNTIME: LazyLock<Runtime> = LazyLock::new(Runtime::default);
 
 fn jdk_settings() -> Settings {
-    Settings {
-        is_jdk: true,
-        ..Settings::default()
-    }
+    Settings { is_jdk: true, ..Settings::default() }
 }
 
 fn entries(path: impl IntoIterator<Item = impl Into<Entry>>) -> Vec<Entry> {
@@ -49,10 +39,7 @@ pub struct Jdk {
 impl Jdk {
     /// [`ClassLoader::bootstrap`], and a new platform loader with a stub of `java.sql.Date`.
     pub fn stubs() -> Self {
-        let settings = Settings {
-            built_in: Some(stubs::platform),
-            ..jdk_settings()
-        };
+        let settings = Settings { built_in: Some(stubs::platform), ..jdk_settings() };
         Self::above(ClassLoader::bootstrap(), Vec::new(), settings)
     }
 
@@ -61,11 +48,7 @@ impl Jdk {
         bootstrap: impl IntoIterator<Item = impl Into<Entry>>,
         platform: impl IntoIterator<Item = impl Into<Entry>>,
     ) -> Self {
-        Self::above(
-            ClassLoader::new(None, entries(bootstrap), jdk_settings()),
-            entries(platform),
-            jdk_settings(),
-        )
+        Self::above(ClassLoader::new(None, entries(bootstrap), jdk_settings()), entries(platform), jdk_settings())
     }
 
     /// Real classes from the `jmods` folder of the JDK at `java_home`. The platform loader gets
@@ -76,31 +59,19 @@ impl Jdk {
             .collect::<io::Result<Vec<_>>>()?;
         modules.sort_unstable();
         let (bootstrap, platform): (Vec<_>, Vec<_>) = modules.into_iter().partition(|module| {
-            BOOT_MODULES
-                .split(' ')
-                .any(|boot| module.file_stem().is_some_and(|name| name == boot))
+            BOOT_MODULES.split(' ').any(|boot| module.file_stem().is_some_and(|name| name == boot))
         });
         Ok(Self::from_paths(bootstrap, platform))
     }
 
     /// Bootstrap classes from a function of the binary name, and an empty platform loader.
     pub fn from_fn(find: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
-        let settings = Settings {
-            find_class: Some(Arc::new(find)),
-            ..jdk_settings()
-        };
-        Self::above(
-            ClassLoader::new(None, Vec::new(), settings),
-            Vec::new(),
-            jdk_settings(),
-        )
+        let settings = Settings { find_class: Some(Arc::new(find)), ..jdk_settings() };
+        Self::above(ClassLoader::new(None, Vec::new(), settings), Vec::new(), jdk_settings())
     }
 
     fn above(bootstrap: ClassLoader, path: Vec<Entry>, settings: Settings) -> Self {
-        Self {
-            platform: ClassLoader::new(Some(bootstrap.clone()), path, settings),
-            bootstrap,
-        }
+        Self { platform: ClassLoader::new(Some(bootstrap.clone()), path, settings), bootstrap }
     }
 }
 
@@ -129,13 +100,8 @@ impl Runtime {
     }
 
     /// A runtime over any source of the JDK's classes.
-    pub fn with_jdk(
-        jdk: Jdk,
-        application_path: impl IntoIterator<Item = impl Into<Entry>>,
-    ) -> Self {
-        let application = ClassLoaderBuilder::new(jdk.platform.clone())
-            .path(application_path)
-            .build();
+    pub fn with_jdk(jdk: Jdk, application_path: impl IntoIterator<Item = impl Into<Entry>>) -> Self {
+        let application = ClassLoaderBuilder::new(jdk.platform.clone()).path(application_path).build();
         Self { jdk, application }
     }
 

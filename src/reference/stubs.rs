@@ -28,53 +28,33 @@ pub fn bootstrap(name: &str) -> Option<Vec<u8>> {
     let stub: Stub = match name {
         OBJECT | "java.lang.Runtime" => (OPEN, OBJECT, &[]),
         CLONEABLE | COMPARABLE | SERIALIZABLE => (CONTRACT, OBJECT, &[]),
-        "java.lang.AutoCloseable"
-        | "java.lang.CharSequence"
-        | "java.lang.Iterable"
-        | "java.lang.Runnable" => (CONTRACT, OBJECT, &[]),
+        "java.lang.AutoCloseable" | "java.lang.CharSequence" | "java.lang.Iterable" | "java.lang.Runnable" => {
+            (CONTRACT, OBJECT, &[])
+        }
         "java.util.Map" | "java.util.RandomAccess" => (CONTRACT, OBJECT, &[]),
         "java.io.Closeable" => (CONTRACT, OBJECT, &["java.lang.AutoCloseable"]),
         "java.util.Collection" => (CONTRACT, OBJECT, &["java.lang.Iterable"]),
         "java.util.List" | "java.util.Set" => (CONTRACT, OBJECT, &["java.util.Collection"]),
         "java.lang.Math" | "java.lang.System" | "java.lang.Void" => (CLOSED, OBJECT, &[]),
         "java.lang.Class" => (CLOSED, OBJECT, &[SERIALIZABLE]),
-        "java.lang.String" => (
-            CLOSED,
-            OBJECT,
-            &[SERIALIZABLE, COMPARABLE, "java.lang.CharSequence"],
-        ),
-        "java.lang.Boolean" | "java.lang.Character" => {
-            (CLOSED, OBJECT, &[SERIALIZABLE, COMPARABLE])
-        }
+        "java.lang.String" => (CLOSED, OBJECT, &[SERIALIZABLE, COMPARABLE, "java.lang.CharSequence"]),
+        "java.lang.Boolean" | "java.lang.Character" => (CLOSED, OBJECT, &[SERIALIZABLE, COMPARABLE]),
         "java.lang.Number" => (PARTIAL, OBJECT, &[SERIALIZABLE]),
-        "java.lang.Byte" | "java.lang.Short" | "java.lang.Integer" | "java.lang.Long"
-        | "java.lang.Float" | "java.lang.Double" => (CLOSED, "java.lang.Number", &[COMPARABLE]),
+        "java.lang.Byte" | "java.lang.Short" | "java.lang.Integer" | "java.lang.Long" | "java.lang.Float"
+        | "java.lang.Double" => (CLOSED, "java.lang.Number", &[COMPARABLE]),
         "java.lang.Enum" => (PARTIAL, OBJECT, &[COMPARABLE, SERIALIZABLE]),
-        "java.lang.ClassLoader" | "java.lang.Record" | "javax.net.SocketFactory" => {
-            (PARTIAL, OBJECT, &[])
-        }
+        "java.lang.ClassLoader" | "java.lang.Record" | "javax.net.SocketFactory" => (PARTIAL, OBJECT, &[]),
         "java.lang.Thread" => (OPEN, OBJECT, &["java.lang.Runnable"]),
         "java.lang.Throwable" => (OPEN, OBJECT, &[SERIALIZABLE]),
         "java.lang.Error" | "java.lang.Exception" => (OPEN, "java.lang.Throwable", &[]),
         "java.lang.RuntimeException" | "java.io.IOException" => (OPEN, "java.lang.Exception", &[]),
         "java.util.AbstractCollection" => (PARTIAL, OBJECT, &["java.util.Collection"]),
         "java.util.AbstractList" => (PARTIAL, "java.util.AbstractCollection", &["java.util.List"]),
-        "java.util.ArrayList" => (
-            OPEN,
-            "java.util.AbstractList",
-            &[
-                "java.util.List",
-                "java.util.RandomAccess",
-                CLONEABLE,
-                SERIALIZABLE,
-            ],
-        ),
+        "java.util.ArrayList" => {
+            (OPEN, "java.util.AbstractList", &["java.util.List", "java.util.RandomAccess", CLONEABLE, SERIALIZABLE])
+        }
         "java.util.AbstractMap" => (PARTIAL, OBJECT, &["java.util.Map"]),
-        "java.util.HashMap" => (
-            OPEN,
-            "java.util.AbstractMap",
-            &["java.util.Map", CLONEABLE, SERIALIZABLE],
-        ),
+        "java.util.HashMap" => (OPEN, "java.util.AbstractMap", &["java.util.Map", CLONEABLE, SERIALIZABLE]),
         "java.util.Date" => (OPEN, OBJECT, &[SERIALIZABLE, CLONEABLE, COMPARABLE]),
         _ => return None,
     };
@@ -96,12 +76,7 @@ fn class_file(name: &str, (flags, superclass, interfaces): Stub) -> Vec<u8> {
     let (no_fields, no_attributes) = (0, 0);
     body.extend([no_fields, methods.len() as u16]);
     for (name, descriptor) in methods {
-        body.extend([
-            PUBLIC | FINAL | NATIVE,
-            pool.utf8(name),
-            pool.utf8(descriptor),
-            no_attributes,
-        ]);
+        body.extend([PUBLIC | FINAL | NATIVE, pool.utf8(name), pool.utf8(descriptor), no_attributes]);
     }
     body.push(no_attributes);
 

@@ -59,9 +59,13 @@ families! {
         interrupt_flag_kept;
 }
 
-/// The rule with this id.
-pub fn find(id: &str) -> Option<&'static Rule> {
-    RULES.iter().copied().find(|rule| rule.id == id)
+/// The rule with this id, or a message that names the nearest.
+pub fn find(id: &str) -> Result<&'static Rule, String> {
+    RULES.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let likeness = |rule: &&&Rule| (strsim::sorensen_dice(rule.id, id) * 1000.0) as u32;
+        let nearest = RULES.iter().max_by_key(likeness).map_or("", |rule| rule.id);
+        format!("there is no rule {id:?}; did you mean {nearest}? `loadercheck rules` lists them all")
+    })
 }
 
 /// The capabilities that `rule` needs and `target` lacks.

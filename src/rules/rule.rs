@@ -124,7 +124,8 @@ impl Check {
     }
 
     pub fn verdict(&self, case: &Case) -> Verdict {
-        let situation = (self.any_of.is_empty() || !self.any_of.is_disjoint(case.facts)) && self.none_of.is_disjoint(case.facts);
+        let situation =
+            (self.any_of.is_empty() || !self.any_of.is_disjoint(case.facts)) && self.none_of.is_disjoint(case.facts);
         match case.symptom() {
             _ if !(situation && self.aspects.contains(case.aspect)) => Verdict::NotExercised,
             None => Verdict::Held,

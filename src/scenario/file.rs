@@ -36,11 +36,18 @@ impl FileError {
 
 /// Reads a UTF-8 file of at most 4 MiB.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
+    read_limited(path, MAX_FILE_BYTES)
+}
+
+/// Reads a UTF-8 file of at most `limit` bytes.
+pub fn read_limited(path: &Path, limit: u64) -> Result<String, FileError> {
     let mut text = String::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
+    let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_string(&mut text));
     match read {
-        Ok(length) if length as u64 <= MAX_FILE_BYTES => Ok(text),
-        Ok(_) => Err(FileError::at(path, "", None, "the file is larger than the limit of 4 MiB")),
+        Ok(length) if length as u64 <= limit => Ok(text),
+        Ok(_) => {
+            Err(FileError::at(path, "", None, format!("the file is larger than the limit of {} MiB", limit >> 20)))
+        }
         Err(error) => Err(FileError::at(path, "", None, format!("cannot read it: {error}"))),
     }
 }

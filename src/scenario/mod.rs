@@ -2,7 +2,7 @@
 
 mod entry;
 mod file;
-pub mod names;
+pub(crate) mod names;
 mod step;
 mod validate;
 
@@ -11,7 +11,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use entry::{Class, Code, Damage, Defect, Entry, EntryKind, Manifest, Resource};
-pub use file::{FileError, read_text, read_toml};
+pub use file::FileError;
+pub(crate) use file::{read_limited, read_text, read_toml};
 pub use step::{Ask, Pause, Route, Step};
 
 /// A binary class name, a package name or a resource name.
@@ -120,6 +121,10 @@ impl Scenario {
         self.steps.iter().any(|step| matches!(step, Step::Race { threads } if unforced(threads)))
     }
 
+    pub(crate) fn changes_files(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Rewrite { .. } | Step::Delete { .. }))
+    }
+
     pub(crate) fn entries_mut(&mut self) -> &mut Vec<Entry> {
         Arc::make_mut(&mut self.entries)
     }
@@ -146,13 +151,18 @@ impl Scenario {
         self.steps.retain_mut(|step| step.entry_mut().is_none_or(update));
     }
 
-    /// This scenario followed by `later`, with no loader or file in common.
+    /// This scenario followed by `later`, with no loader in common. Equal entries are shared, as they
+    /// are when the two are staged one after the other.
     pub fn followed_by(&self, later: &Self) -> Self {
         let (mut joined, mut later) = (self.clone(), later.clone());
         joined.steps.retain(|step| !step.is_last());
         later.map_loaders(|index| index + self.loaders.len());
-        later.map_entries(|index| Some(index + self.entries.len()));
-        joined.entries_mut().extend(later.entries.iter().cloned());
+        if !later.entries.starts_with(&self.entries) || self.changes_files() {
+            later.map_entries(|index| Some(index + self.entries.len()));
+            joined.entries_mut().extend(later.entries.iter().cloned());
+        } else {
+            joined.entries = later.entries;
+        }
         joined.loaders.extend(later.loaders);
         joined.steps.extend(later.steps);
         joined

@@ -128,7 +128,8 @@ impl Scenario {
         for file in &entry.resources {
             storable(&file.name)?;
             let upper = file.name.to_uppercase();
-            let reserved = upper.ends_with(".CLASS") || upper.starts_with("META-INF/") && !upper.starts_with("META-INF/SERVICES/");
+            let reserved =
+                upper.ends_with(".CLASS") || upper.starts_with("META-INF/") && !upper.starts_with("META-INF/SERVICES/");
             require(!reserved, || format!("{:?} is a name that loaders give a meaning to", file.name))?;
         }
         let paths: Vec<String> = entry.file_paths().collect();

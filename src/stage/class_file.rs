@@ -133,7 +133,10 @@ fn methods(code: &Code, this: u16, pool: &mut Pool) -> Vec<Vec<u8>> {
             vec![pool.method(PUBLIC, "run", "()V", &[vec![ACONST_NULL], op(INVOKESTATIC, take), vec![RETURN]])]
         }
         Code::Offer(of) => {
-            vec![pool.method(0, "hidden", "()V", &[vec![RETURN]]), pool.method(PUBLIC, "take", &taking(of), &[vec![RETURN]])]
+            vec![
+                pool.method(0, "hidden", "()V", &[vec![RETURN]]),
+                pool.method(PUBLIC, "take", &taking(of), &[vec![RETURN]]),
+            ]
         }
     }
 }
@@ -180,7 +183,8 @@ impl Pool {
     fn method(&mut self, access: u16, name: &str, descriptor: &str, code: &[Vec<u8>]) -> Vec<u8> {
         let (max_stack, max_locals, code) = (2, 1, code.concat());
         let attribute = [words([max_stack, max_locals, 0, code.len() as u16]), code, words([0, 0])].concat();
-        [words([access | STATIC, self.text(name), self.text(descriptor), 1]), self.attribute("Code", &attribute)].concat()
+        [words([access | STATIC, self.text(name), self.text(descriptor), 1]), self.attribute("Code", &attribute)]
+            .concat()
     }
 }
 

@@ -105,7 +105,8 @@ fn manifest(entries: &[Entry], index: usize) -> Option<Vec<u8>> {
     lines.extend(values(None).into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))));
     if let Some(package) = &manifest.section {
         lines.extend([String::new(), format!("Name: {}/", package.replace('.', "/"))]);
-        let overridden = values(Some(package)).into_iter().filter(|(key, value)| *value != manifest.value(index, key, None));
+        let overridden =
+            values(Some(package)).into_iter().filter(|(key, value)| *value != manifest.value(index, key, None));
         lines.extend(overridden.filter_map(|(key, value)| Some(format!("{key}: {}", value?))));
         lines.extend(manifest.section_sealed.map(|sealed| format!("Sealed: {sealed}")));
     }

@@ -67,7 +67,8 @@ impl Writer {
             self.body.extend(&sizes);
         }
 
-        let (version, extra_length, short_offset) = if self.zip64 { (45_u16, 12_u16, u32::MAX) } else { (20, 0, offset) };
+        let (version, extra_length, short_offset) =
+            if self.zip64 { (45_u16, 12_u16, u32::MAX) } else { (20, 0, offset) };
         put!(self.directory; 0x0201_4b50_u32, version, version, flags, method, 0_u16, JANUARY_2020);
         self.directory.extend(sizes);
         put!(self.directory; name_length, extra_length, 0_u16, 0_u16, 0_u16, 0_u32, short_offset);

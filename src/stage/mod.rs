@@ -130,8 +130,8 @@ impl Stage {
     /// # Errors
     /// If the files cannot be written.
     pub fn stage(&mut self, scenario: &Scenario) -> Result<Arc<Staged>> {
-        let owns_files = |step: &Step| matches!(step, Step::Rewrite { .. } | Step::Delete { .. } | Step::Release);
-        if scenario.steps.iter().any(owns_files) {
+        // Open files can be counted only if no other scenario has had them.
+        if scenario.changes_files() || scenario.steps.contains(&Step::Release) {
             return self.write(scenario);
         }
         if let Some(shared) = self.shared.as_ref().filter(|shared| shared.entries == scenario.entries) {
@@ -164,7 +164,8 @@ impl Stage {
             let relative = entry.relative_path(index);
             let mut location = Location::on_disk(staged.root.join(&relative), entry.kind);
             if entry.kind == EntryKind::Http {
-                location.url = format!("http://{}/{folder}/{}", self.server()?.address, contents::url_path(&relative, entry.kind));
+                location.url =
+                    format!("http://{}/{folder}/{}", self.server()?.address, contents::url_path(&relative, entry.kind));
             }
             if entry.decoy {
                 write_file(&staged.root.join(relative + ".outside"), b"a file outside the classpath")?;

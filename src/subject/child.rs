@@ -93,7 +93,10 @@ impl Process {
         let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
         let text = String::from_utf8_lossy(output.make_contiguous());
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        let last: String = lines[lines.len().saturating_sub(6)..].iter().flat_map(|line| ["\n  | ", &line[..line.floor_char_boundary(200)]]).collect();
+        let last: String = lines[lines.len().saturating_sub(6)..]
+            .iter()
+            .flat_map(|line| ["\n  | ", &line[..line.floor_char_boundary(200)]])
+            .collect();
         if last.is_empty() { last } else { format!("; its last output:{last}") }
     }
 }

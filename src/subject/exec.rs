@@ -21,8 +21,10 @@ impl Launcher for Exec {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
         let mut command = Command::new(shell);
         command.arg(flag).arg(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let process = Process::spawn(command, false).map_err(|error| Error::Start(format!("cannot run {shell}: {error}")))?;
-        let (input, output) = process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
+        let process =
+            Process::spawn(command, false).map_err(|error| Error::Start(format!("cannot run {shell}: {error}")))?;
+        let (input, output) =
+            process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
         LineDriver::greet(process, TimedReader::new(input), output, patience)
     }
 }

@@ -34,15 +34,21 @@ impl LineDriver {
     ) -> Result<(Box<dyn Driver>, Greeting)> {
         let (output, queue) = mpsc::channel::<Vec<u8>>();
         std::thread::spawn(move || queue.iter().try_for_each(|bytes| writer.write_all(&bytes)));
-        let mut driver = Self { input: BufReader::with_capacity(64 << 10, Box::new(input)), output, line: Vec::new(), process };
+        let mut driver =
+            Self { input: BufReader::with_capacity(64 << 10, Box::new(input)), output, line: Vec::new(), process };
         match driver.read_line(patience * START_FACTOR)? {
-            Some(Loss::Hang) => Err(Error::Start(format!("the subject wrote no greeting in time; is its output flushed?{}", driver.process.last_output()))),
+            Some(Loss::Hang) => Err(Error::Start(format!(
+                "the subject wrote no greeting in time; is its output flushed?{}",
+                driver.process.last_output()
+            ))),
             Some(Loss::Crash(how)) => Err(Error::Start(format!("the subject did not start: {how}"))),
             None => match serde_json::from_slice::<Greeting>(&driver.line) {
                 Ok(Greeting { error: Some(error), .. }) => Err(Error::Start(error)),
                 Ok(greeting) if greeting.protocol == VERSION => Ok((Box::new(driver), greeting)),
                 Ok(_) => Err(driver.offence("as its greeting", &format!("this loadercheck speaks protocol {VERSION}"))),
-                Err(error) => Err(driver.offence("as its greeting", &format!("expected {{\"protocol\": {VERSION}}}: {error}"))),
+                Err(error) => {
+                    Err(driver.offence("as its greeting", &format!("expected {{\"protocol\": {VERSION}}}: {error}")))
+                }
             },
         }
     }
@@ -54,7 +60,9 @@ impl LineDriver {
         loop {
             let room = MAX_LINE_BYTES - self.line.len() as u64;
             match (&mut self.input).take(room).read_until(b'\n', &mut self.line) {
-                Ok(_) if self.line.len() as u64 == MAX_LINE_BYTES => return Err(self.offence("without end", "a line may have 8 MiB")),
+                Ok(_) if self.line.len() as u64 == MAX_LINE_BYTES => {
+                    return Err(self.offence("without end", "a line may have 8 MiB"));
+                }
                 Ok(1..) if self.line.trim_ascii().is_empty() => {}
                 Ok(1..) if self.line.ends_with(b"\n") => return Ok(None),
                 Err(error) if is_silence(&error) && self.process.exit_status().is_none() => {
@@ -69,8 +77,15 @@ impl LineDriver {
 
     fn offence(&self, when: &str, cause: &str) -> Error {
         let line = String::from_utf8_lossy(self.line.trim_ascii());
-        let hint = if line.starts_with('{') { "" } else { "\nonly the protocol may go to standard output; send logs to standard error" };
-        Error::Protocol(format!("the subject wrote this line {when}:\n  {line:.300}\n{cause}{hint}{}", self.process.last_output()))
+        let hint = if line.starts_with('{') {
+            ""
+        } else {
+            "\nonly the protocol may go to standard output; send logs to standard error"
+        };
+        Error::Protocol(format!(
+            "the subject wrote this line {when}:\n  {line:.300}\n{cause}{hint}{}",
+            self.process.last_output()
+        ))
     }
 }
 
@@ -98,7 +113,10 @@ impl Driver for LineDriver {
             }
             let seen = parse_reply(&self.line, step).map_err(|cause| {
                 let step = step.and_then(|step| serde_json::to_string(step).ok());
-                self.offence(&step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}")), &cause)
+                self.offence(
+                    &step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}")),
+                    &cause,
+                )
             })?;
             let Some(step) = step else {
                 history.new_branches = seen.new_branches;

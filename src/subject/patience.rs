@@ -41,7 +41,9 @@ impl Patience {
             // A long gap means that this process was itself held up.
             let elapsed = (now - then).min(TICK * 2);
             let charged = match activity.zip(earlier) {
-                Some((activity, earlier)) if activity.kept_waiting => activity.processor_time.saturating_sub(earlier.processor_time).min(elapsed),
+                Some((activity, earlier)) if activity.kept_waiting => {
+                    activity.processor_time.saturating_sub(earlier.processor_time).min(elapsed)
+                }
                 _ => elapsed,
             };
             self.left = self.left.saturating_sub(charged);
@@ -55,12 +57,18 @@ impl Watched {
         Self::Thread(std::fs::canonicalize("/proc/thread-self").ok())
     }
 
+    /// Whether it waits for something other than the machine; `None` if the system does not say.
+    pub fn is_asleep(&self) -> Option<bool> {
+        self.activity().map(|activity| !activity.kept_waiting)
+    }
+
     /// `None` where there is no `/proc`.
     fn activity(&self) -> Option<Activity> {
         let threads = match self {
             Self::Thread(folder) => vec![folder.clone()?],
             Self::Group(leader) => {
-                let folders = |path: PathBuf| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
+                let folders =
+                    |path: PathBuf| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
                 let in_group = |process: &PathBuf| status(process).is_some_and(|status| status.group == *leader);
                 folders("/proc".into()).filter(in_group).flat_map(|process| folders(process.join("task"))).collect()
             }
@@ -83,6 +91,9 @@ fn status(folder: &std::path::Path) -> Option<Status> {
     let text = std::fs::read_to_string(folder.join("stat")).ok()?;
     let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();
     let number = |position: usize| fields.get(position)?.parse::<u32>().ok();
-    let activity = Activity { processor_time: CLOCK_TICK * (number(11)? + number(12)?), kept_waiting: matches!(fields[0], "R" | "D" | "T" | "t") };
+    let activity = Activity {
+        processor_time: CLOCK_TICK * (number(11)? + number(12)?),
+        kept_waiting: matches!(fields[0], "R" | "D" | "T" | "t"),
+    };
     Some(Status { group: number(2)?, activity })
 }

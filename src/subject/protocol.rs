@@ -82,7 +82,9 @@ impl Request {
         let command = |(position, step): (usize, &Step)| {
             let mut command = Command { bytes: None, moves: Vec::new(), step: step.clone() };
             match &mut command.step {
-                Step::Define { name, .. } => command.bytes = Some(hex::encode(class_file(&Class::new(name.clone()), "defined"))),
+                Step::Define { name, .. } => {
+                    command.bytes = Some(hex::encode(class_file(&Class::new(name.clone()), "defined")))
+                }
                 Step::Resource { loader, name, .. } if name.contains('{') => {
                     let decoy = scenario.loaders[*loader].path.iter().find(|&&entry| scenario.entries[entry].decoy);
                     let path = decoy.map_or(&staged.root, |&entry| &staged.locations[entry].path);

@@ -18,9 +18,7 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let (mut loaded, mut refused, mut different) = (0, 0, 0);
     for line in io::stdin().lines() {
         let line = line?;
-        let (name, hotspot) = line
-            .split_once('\t')
-            .ok_or("expected a name, a tab and an outcome")?;
+        let (name, hotspot) = line.split_once('\t').ok_or("expected a name, a tab and an outcome")?;
         let result = runtime.application().load_class(name);
         let reference = match &result {
             Ok(class) => definers(class, &runtime),
@@ -36,18 +34,12 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         }
     }
     println!("{loaded} loaded alike, {refused} refused alike, {different} different");
-    Ok(if different == 0 && loaded > 0 {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(if different == 0 && loaded > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// The definer of the class and of each of its direct supertypes.
 fn definers(class: &Class, runtime: &Runtime) -> String {
-    let classes = once(class)
-        .chain(class.superclass())
-        .chain(class.interfaces());
+    let classes = once(class).chain(class.superclass()).chain(class.interfaces());
     let definers = classes.map(|class| match class.loader().as_ref() {
         Some(loader) if loader == runtime.application() => " own",
         Some(loader) if loader == runtime.platform() => " platform",

@@ -19,9 +19,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take(&mut self, length: usize) -> Checked<&'a [u8]> {
-        let taken = self.bytes[self.position..]
-            .get(..length)
-            .ok_or("truncated")?;
+        let taken = self.bytes[self.position..].get(..length).ok_or("truncated")?;
         self.position += length;
         Ok(taken)
     }
@@ -30,10 +28,7 @@ impl<'a> Cursor<'a> {
     pub fn section(&mut self, length: usize) -> Checked<Self> {
         let position = self.position;
         self.take(length)?;
-        Ok(Self {
-            bytes: &self.bytes[..self.position],
-            position,
-        })
+        Ok(Self { bytes: &self.bytes[..self.position], position })
     }
 
     pub fn u8(&mut self) -> Checked<u8> {
@@ -41,8 +36,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn u16(&mut self) -> Checked<u16> {
-        self.take(2)
-            .map(|bytes| u16::from_be_bytes([bytes[0], bytes[1]]))
+        self.take(2).map(|bytes| u16::from_be_bytes([bytes[0], bytes[1]]))
     }
 
     pub fn u32(&mut self) -> Checked<u32> {

@@ -16,10 +16,7 @@ pub struct Body {
 impl Body {
     pub fn check_lines(self, table: &mut Cursor) -> Checked<()> {
         for [start, _line] in rows(table)? {
-            ensure(
-                usize::from(start) < self.code_length,
-                "line number out of range",
-            )?;
+            ensure(usize::from(start) < self.code_length, "line number out of range")?;
         }
         Ok(())
     }
@@ -34,25 +31,16 @@ impl Body {
         for [start, length, name, kind, index] in rows(table)? {
             let (start, end) = (usize::from(start), usize::from(start) + usize::from(length));
             let in_scope = start < self.code_length && end <= self.code_length;
-            ensure(
-                in_scope && usize::from(index) + slots(kind)? <= self.locals,
-                "local variable out of range",
-            )?;
+            ensure(in_scope && usize::from(index) + slots(kind)? <= self.locals, "local variable out of range")?;
             pool.check_unqualified_name(name)?;
         }
         Ok(())
     }
 }
 
-fn rows<'a, const N: usize>(
-    table: &mut Cursor<'a>,
-) -> Checked<impl Iterator<Item = [u16; N]> + 'a> {
+fn rows<'a, const N: usize>(table: &mut Cursor<'a>) -> Checked<impl Iterator<Item = [u16; N]> + 'a> {
     let count = usize::from(table.u16()?);
     let (cells, _) = table.take(2 * N * count)?.as_chunks::<2>();
     table.finish()?;
-    Ok(cells
-        .as_chunks::<N>()
-        .0
-        .iter()
-        .map(|row| row.map(u16::from_be_bytes)))
+    Ok(cells.as_chunks::<N>().0.iter().map(|row| row.map(u16::from_be_bytes)))
 }

@@ -36,17 +36,9 @@ fn has_one_visibility_at_most(flags: u16) -> bool {
 
 pub fn legal_for_class(flags: u16, major: u16) -> bool {
     if flags & INTERFACE != 0 {
-        has(
-            flags,
-            when(major >= 50, ABSTRACT),
-            FINAL | when(major >= 49, SUPER | ENUM),
-        )
+        has(flags, when(major >= 50, ABSTRACT), FINAL | when(major >= 49, SUPER | ENUM))
     } else {
-        has(
-            flags,
-            0,
-            when(flags & ABSTRACT != 0, FINAL) | when(major >= 49, ANNOTATION),
-        )
+        has(flags, 0, when(flags & ABSTRACT != 0, FINAL) | when(major >= 49, ANNOTATION))
     }
 }
 
@@ -65,21 +57,14 @@ pub fn legal_for_constructor(flags: u16, major: u16) -> bool {
 }
 
 pub fn legal_for_method(flags: u16, in_interface: bool, major: u16) -> bool {
-    let need_a_body = FINAL
-        | NATIVE
-        | PRIVATE
-        | STATIC
-        | when(major >= 49, SYNCHRONIZED | when(major < 61, STRICT));
-    let legal_anywhere = has_one_visibility_at_most(flags)
-        && has(flags, 0, when(flags & ABSTRACT != 0, need_a_body));
+    let need_a_body = FINAL | NATIVE | PRIVATE | STATIC | when(major >= 49, SYNCHRONIZED | when(major < 61, STRICT));
+    let legal_anywhere = has_one_visibility_at_most(flags) && has(flags, 0, when(flags & ABSTRACT != 0, need_a_body));
     match (in_interface, major) {
         (false, _) => legal_anywhere,
         (true, ..49) => has(flags, PUBLIC | ABSTRACT, STATIC | FINAL | NATIVE),
         (true, 49..52) => legal_anywhere && has(flags, PUBLIC | ABSTRACT, 0),
         (true, 52..) => {
-            legal_anywhere
-                && flags & (PUBLIC | PRIVATE) != 0
-                && has(flags, 0, FINAL | SYNCHRONIZED | NATIVE)
+            legal_anywhere && flags & (PUBLIC | PRIVATE) != 0 && has(flags, 0, FINAL | SYNCHRONIZED | NATIVE)
         }
     }
 }

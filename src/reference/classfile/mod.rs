@@ -46,9 +46,7 @@ impl ClassFile {
         let malformed = |reason: &str| LoadError::ClassFormat(format!("{name}: {reason}"));
         let (major, minor) = version(&bytes).map_err(malformed)?;
         if !MAJOR_VERSIONS.contains(&major) || (major >= FIRST_WITHOUT_MINORS && minor != 0) {
-            return Err(LoadError::UnsupportedClassVersion(format!(
-                "{name} has {major}.{minor}"
-            )));
+            return Err(LoadError::UnsupportedClassVersion(format!("{name} has {major}.{minor}")));
         }
         let (outline, masked) = Outline::read(&bytes, major).map_err(malformed)?;
         if outline.flags & MODULE != 0 {
@@ -62,11 +60,8 @@ impl ClassFile {
         }
 
         let mut methods = outline.methods;
-        let mut final_methods: Vec<_> = methods
-            .iter()
-            .filter(|method| method.flags & (FINAL | PRIVATE) == FINAL)
-            .copied()
-            .collect();
+        let mut final_methods: Vec<_> =
+            methods.iter().filter(|method| method.flags & (FINAL | PRIVATE) == FINAL).copied().collect();
         final_methods.sort_unstable_by_key(|method| method.key(&bytes));
         methods.retain(|method| method.flags & (STATIC | PRIVATE) == 0);
         Ok(Self {
@@ -90,11 +85,7 @@ impl ClassFile {
     /// The flags of each final method of `ancestor` that this class declares again.
     pub fn redeclared_final_methods(&self, ancestor: &Self) -> impl Iterator<Item = u16> {
         let finals = &ancestor.final_methods;
-        let candidates = if finals.is_empty() {
-            &[][..]
-        } else {
-            &self.virtual_methods
-        };
+        let candidates = if finals.is_empty() { &[][..] } else { &self.virtual_methods };
         candidates.iter().filter_map(move |method| {
             let key = method.key(&self.bytes);
             let found = finals.binary_search_by_key(&key, |other| other.key(&ancestor.bytes));
@@ -111,27 +102,15 @@ fn version(bytes: &[u8]) -> Checked<(u16, u16)> {
 }
 
 fn check_header(outline: &Outline, major: u16) -> Checked<()> {
-    ensure(
-        flags::legal_for_class(outline.flags, major),
-        "illegal class flags",
-    )?;
+    ensure(flags::legal_for_class(outline.flags, major), "illegal class flags")?;
     match outline.superclass.as_deref() {
         None => ensure(outline.name == OBJECT, "no superclass")?,
         Some(OBJECT) => {}
-        Some(_) => ensure(
-            outline.flags & INTERFACE == 0,
-            "an interface must extend Object",
-        )?,
+        Some(_) => ensure(outline.flags & INTERFACE == 0, "an interface must extend Object")?,
     }
     let sealed = outline.permitted_subclasses.is_some();
-    ensure(
-        !sealed || outline.flags & FINAL == 0,
-        "both sealed and final",
-    )?;
+    ensure(!sealed || outline.flags & FINAL == 0, "both sealed and final")?;
     let mut interfaces: Vec<_> = outline.interfaces.iter().collect();
     interfaces.sort_unstable();
-    ensure(
-        interfaces.windows(2).all(|pair| pair[0] != pair[1]),
-        "repeated interface",
-    )
+    ensure(interfaces.windows(2).all(|pair| pair[0] != pair[1]), "repeated interface")
 }

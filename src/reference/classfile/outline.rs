@@ -30,36 +30,20 @@ pub struct Method {
 impl Method {
     /// Equal for methods of one name and descriptor. The lengths settle most comparisons.
     pub fn key<'a>(&self, bytes: &'a [u8]) -> (u16, u16, &'a [u8], &'a [u8]) {
-        (
-            self.name.length,
-            self.descriptor.length,
-            self.name.of(bytes),
-            self.descriptor.of(bytes),
-        )
+        (self.name.length, self.descriptor.length, self.name.of(bytes), self.descriptor.of(bytes))
     }
 }
 
 impl Outline {
     /// Returns the outline and the masked copy. Of a module it reads no more than the flags.
     pub fn read(bytes: &[u8], major: u16) -> Checked<(Self, Vec<u8>)> {
-        ensure(
-            bytes.len() as u64 <= limits::CLASS_BYTES,
-            "over the size limit",
-        )?;
+        ensure(bytes.len() as u64 <= limits::CLASS_BYTES, "over the size limit")?;
         let mut masked = bytes.to_vec();
         let mut cursor = Cursor::new(bytes);
         cursor.take(8)?;
         let pool = Pool::read(bytes, &mut cursor, &mut masked)?;
         let outline = Self::default();
-        let mut reader = Reader {
-            bytes,
-            major,
-            pool,
-            masked,
-            outline,
-            this_class: 0,
-            text_bytes: 0,
-        };
+        let mut reader = Reader { bytes, major, pool, masked, outline, this_class: 0, text_bytes: 0 };
         reader.class(&mut cursor)?;
         Ok((reader.outline, reader.masked))
     }
@@ -123,10 +107,7 @@ impl Reader<'_> {
 
     fn count_text(&mut self, length: usize) -> Checked<()> {
         self.text_bytes += length;
-        ensure(
-            self.text_bytes <= limits::DESCRIPTOR_BYTES_PER_CLASS,
-            "descriptors over the size limit",
-        )
+        ensure(self.text_bytes <= limits::DESCRIPTOR_BYTES_PER_CLASS, "descriptors over the size limit")
     }
 
     fn class_names(&mut self, cursor: &mut Cursor) -> Checked<Vec<String>> {
@@ -168,15 +149,8 @@ impl Reader<'_> {
             b"<init>" => flags::legal_for_constructor(flags, self.major),
             text => {
                 // cafebabe sees these characters masked.
-                ensure(
-                    !text.iter().any(|byte| matches!(byte, b'<' | b'>')),
-                    "illegal method name",
-                )?;
-                self.outline.methods.push(Method {
-                    flags,
-                    name,
-                    descriptor,
-                });
+                ensure(!text.iter().any(|byte| matches!(byte, b'<' | b'>')), "illegal method name")?;
+                self.outline.methods.push(Method { flags, name, descriptor });
                 flags::legal_for_method(flags, self.in_interface(), self.major)
             }
         };
@@ -210,10 +184,7 @@ impl Reader<'_> {
                 (b"BootstrapMethods", Owner::Class) => self.bootstrap_methods(content)?,
                 (b"SourceFile", Owner::Class) => {
                     let file = self.pool.string(content.u16()?)?;
-                    ensure(
-                        self.outline.source_file.replace(file).is_none(),
-                        "repeated SourceFile",
-                    )?;
+                    ensure(self.outline.source_file.replace(file).is_none(), "repeated SourceFile")?;
                 }
                 (b"PermittedSubclasses", Owner::Class) => {
                     let names = self.class_names(content)?;
@@ -231,9 +202,7 @@ impl Reader<'_> {
         match (name, owner) {
             (b"LineNumberTable", Owner::Code(body)) => body.check_lines(content),
             (b"LocalVariableTable", Owner::Code(body)) => {
-                body.check_variables(content, pool, |descriptor| {
-                    pool.slots_of_descriptor(descriptor)
-                })
+                body.check_variables(content, pool, |descriptor| pool.slots_of_descriptor(descriptor))
             }
             (b"LocalVariableTypeTable", Owner::Code(body)) if self.major >= 49 => {
                 body.check_variables(content, pool, |signature| pool.utf8(signature).and(Ok(1)))
@@ -255,13 +224,7 @@ impl Reader<'_> {
         cursor.take(length)?;
         let handlers = usize::from(cursor.u16()?);
         cursor.take(8 * handlers)?;
-        self.attributes(
-            cursor,
-            Owner::Code(Body {
-                code_length: length,
-                locals,
-            }),
-        )?;
+        self.attributes(cursor, Owner::Code(Body { code_length: length, locals }))?;
         cursor.finish()
     }
 

@@ -14,13 +14,9 @@ pub fn check(masked: &[u8], descriptor_bytes: usize) -> Result<(), String> {
     let mut options = ParseOptions::default();
     // Bytecode is the verifier's business, and a tiny switch can make cafebabe ask for gigabytes.
     options.parse_bytecode(false);
-    let class =
-        cafebabe::parse_class_with_options(masked, &options).map_err(|error| error.to_string())?;
+    let class = cafebabe::parse_class_with_options(masked, &options).map_err(|error| error.to_string())?;
     // cafebabe ignores what follows a complete descriptor.
-    ensure(
-        parsed_descriptor_bytes(&class) == descriptor_bytes,
-        "extra characters in a descriptor",
-    )?;
+    ensure(parsed_descriptor_bytes(&class) == descriptor_bytes, "extra characters in a descriptor")?;
     class.methods.iter().try_for_each(check_method)?;
     for attribute in &class.attributes {
         if let AttributeData::InnerClasses(nested) = &attribute.data {
@@ -60,31 +56,22 @@ fn slots(descriptor: &FieldDescriptor) -> usize {
 }
 
 fn check_method(method: &MethodInfo) -> Checked<()> {
-    let is_static =
-        method.access_flags.contains(MethodAccessFlags::STATIC) || method.name == "<clinit>";
-    let parameters = usize::from(!is_static)
-        + method
-            .descriptor
-            .parameters
-            .iter()
-            .map(slots)
-            .sum::<usize>();
+    let is_static = method.access_flags.contains(MethodAccessFlags::STATIC) || method.name == "<clinit>";
+    let parameters = usize::from(!is_static) + method.descriptor.parameters.iter().map(slots).sum::<usize>();
     ensure(parameters <= MAX_PARAMETER_SLOTS, "too many parameters")?;
-    method
-        .attributes
-        .iter()
-        .try_for_each(|attribute| match &attribute.data {
-            AttributeData::Code(code) => check_code(code, parameters),
-            _ => Ok(()),
-        })
+    method.attributes.iter().try_for_each(|attribute| match &attribute.data {
+        AttributeData::Code(code) => check_code(code, parameters),
+        _ => Ok(()),
+    })
 }
 
 fn check_code(code: &CodeData, parameter_slots: usize) -> Checked<()> {
     let (size, locals) = (code.code.len(), usize::from(code.max_locals));
     let inside = |pc: u16| usize::from(pc) < size;
     ensure(parameter_slots <= locals, "fewer locals than parameters")?;
-    let handlers_fit = code.exception_table.iter().all(|entry| {
-        entry.start_pc < entry.end_pc && inside(entry.end_pc - 1) && inside(entry.handler_pc)
-    });
+    let handlers_fit = code
+        .exception_table
+        .iter()
+        .all(|entry| entry.start_pc < entry.end_pc && inside(entry.end_pc - 1) && inside(entry.handler_pc));
     ensure(handlers_fit, "exception handler out of range")
 }

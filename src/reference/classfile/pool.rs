@@ -64,11 +64,7 @@ impl<'a> Pool<'a> {
         constants.push(Constant::default());
         while constants.len() < count {
             let tag = cursor.u8()?;
-            constants.push(Constant {
-                tag,
-                body: cursor.position as u32,
-                ..Constant::default()
-            });
+            constants.push(Constant { tag, body: cursor.position as u32, ..Constant::default() });
             let length = match tag {
                 UTF8 => cursor.u16()?.into(),
                 CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
@@ -86,11 +82,7 @@ impl<'a> Pool<'a> {
             }
         }
         ensure(constants.len() == count, "wrong constant pool count")?;
-        let pool = Self {
-            bytes,
-            constants,
-            mentions_modules,
-        };
+        let pool = Self { bytes, constants, mentions_modules };
         pool.check_references()?;
         Ok(pool)
     }
@@ -118,18 +110,12 @@ impl<'a> Pool<'a> {
 
     fn body(&self, index: u16, tag: u8) -> Checked<u32> {
         let constant = self.constants.get(usize::from(index));
-        Ok(constant
-            .filter(|constant| constant.tag == tag)
-            .ok_or(WRONG_KIND)?
-            .body)
+        Ok(constant.filter(|constant| constant.tag == tag).ok_or(WRONG_KIND)?.body)
     }
 
     pub fn utf8(&self, index: u16) -> Checked<Span> {
         let body = self.body(index, UTF8)?;
-        Ok(Span {
-            start: body + 2,
-            length: self.u16_at(body),
-        })
+        Ok(Span { start: body + 2, length: self.u16_at(body) })
     }
 
     pub fn string(&self, index: u16) -> Checked<String> {
@@ -138,36 +124,21 @@ impl<'a> Pool<'a> {
 
     /// The name of a `CONSTANT_Class`, with dots.
     pub fn class_name(&self, index: u16) -> Checked<String> {
-        let internal = self
-            .utf8(self.u16_at(self.body(index, CLASS)?))?
-            .of(self.bytes);
-        Ok(text::decode(
-            internal
-                .iter()
-                .map(|&byte| if byte == b'/' { b'.' } else { byte })
-                .collect(),
-        ))
+        let internal = self.utf8(self.u16_at(self.body(index, CLASS)?))?.of(self.bytes);
+        Ok(text::decode(internal.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }).collect()))
     }
 
     pub fn check_unqualified_name(&self, index: u16) -> Checked<()> {
         let text = self.utf8(index)?.of(self.bytes);
         let checked = self.constants[usize::from(index)].is_name.replace(true);
-        ensure(
-            checked || text::is_unqualified_name(text),
-            "illegal variable name",
-        )
+        ensure(checked || text::is_unqualified_name(text), "illegal variable name")
     }
 
     /// The number of local variable slots that a value of this field descriptor takes.
     pub fn slots_of_descriptor(&self, index: u16) -> Checked<usize> {
         let text = self.utf8(index)?.of(self.bytes);
-        let checked = self.constants[usize::from(index)]
-            .is_descriptor
-            .replace(true);
-        ensure(
-            checked || text::is_field_descriptor(text),
-            "illegal variable descriptor",
-        )?;
+        let checked = self.constants[usize::from(index)].is_descriptor.replace(true);
+        ensure(checked || text::is_field_descriptor(text), "illegal variable descriptor")?;
         Ok(if matches!(text, b"J" | b"D") { 2 } else { 1 })
     }
 

@@ -11,27 +11,16 @@ const WORD: usize = 8;
 /// copies text that is not standard UTF-8 at each use. The stand-ins are control and private-use
 /// characters, so that names which differ stay different.
 pub fn mask(text: &mut [u8]) -> Checked<()> {
-    let plain = text
-        .as_chunks()
-        .0
-        .iter()
-        .take_while(|word| is_plain(**word))
-        .count()
-        * WORD;
+    let plain = text.as_chunks().0.iter().take_while(|word| is_plain(**word)).count() * WORD;
     // The last word overlaps the one before, which spares most constants the loop below.
-    let all_plain =
-        text.len() - plain < WORD && text.last_chunk().is_some_and(|word| is_plain(*word));
+    let all_plain = text.len() - plain < WORD && text.last_chunk().is_some_and(|word| is_plain(*word));
     if all_plain || is_initializer(text) {
         return Ok(());
     }
     let mut rest = &mut text[plain..];
     // Generic signatures end here. Without an early exit, the compiler vectorises both passes.
-    if rest
-        .iter()
-        .fold(true, |ascii, byte| ascii & (byte.cast_signed() > 0))
-    {
-        rest.iter_mut()
-            .for_each(|byte| *byte = without_bracket(*byte));
+    if rest.iter().fold(true, |ascii, byte| ascii & (byte.cast_signed() > 0)) {
+        rest.iter_mut().for_each(|byte| *byte = without_bracket(*byte));
         return Ok(());
     }
     loop {
@@ -41,8 +30,9 @@ pub fn mask(text: &mut [u8]) -> Checked<()> {
             [0xC0, 0x80, ..] => (2, 0xC2),
             [first @ 0xC2..=0xDF, 0x80..=0xBF, ..] => (2, first),
             [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => (3, 0xEE),
-            [first @ 0xE0, 0xA0..=0xBF, 0x80..=0xBF, ..]
-            | [first @ 0xE1..=0xEF, 0x80..=0xBF, 0x80..=0xBF, ..] => (3, first),
+            [first @ 0xE0, 0xA0..=0xBF, 0x80..=0xBF, ..] | [first @ 0xE1..=0xEF, 0x80..=0xBF, 0x80..=0xBF, ..] => {
+                (3, first)
+            }
             _ => return Err("illegal modified UTF-8"),
         };
         rest[0] = stand_in;
@@ -61,11 +51,7 @@ fn is_plain(word: [u8; WORD]) -> bool {
 }
 
 fn without_bracket(byte: u8) -> u8 {
-    if matches!(byte, b'<' | b'>') {
-        byte & 0x1F
-    } else {
-        byte
-    }
+    if matches!(byte, b'<' | b'>') { byte & 0x1F } else { byte }
 }
 
 fn is_initializer(name: &[u8]) -> bool {
@@ -89,10 +75,7 @@ pub fn decode(text: Vec<u8>) -> String {
 }
 
 pub fn is_unqualified_name(text: &[u8]) -> bool {
-    !text.is_empty()
-        && !text
-            .iter()
-            .any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+    !text.is_empty() && !text.iter().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
 }
 
 pub fn is_field_descriptor(text: &[u8]) -> bool {

@@ -40,10 +40,7 @@ pub struct Archive {
 impl Archive {
     pub fn from_file(mut file: File, length: u64) -> io::Result<Self> {
         if length > SMALL_ARCHIVE {
-            return Ok(Self {
-                reader: Box::new(FileReader::from(file)),
-                length,
-            });
+            return Ok(Self { reader: Box::new(FileReader::from(file)), length });
         }
         let mut bytes = vec![0; length as usize];
         file.read_exact(&mut bytes)?;
@@ -51,19 +48,14 @@ impl Archive {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self {
-            length: bytes.len() as u64,
-            reader: Box::new(bytes),
-        }
+        Self { length: bytes.len() as u64, reader: Box::new(bytes) }
     }
 
     /// The members in directory order, or `None` if this is not a sound zip file.
     pub fn list(&self) -> Option<Vec<(Box<str>, Member)>> {
         // rawzip needs room for its fixed-size records however short the file is.
         let mut buffer = vec![0; self.length.clamp(128, DIRECTORY_BUFFER) as usize];
-        let zip = ZipLocator::new()
-            .locate_in_reader(&self.reader, &mut buffer, self.length)
-            .ok()?;
+        let zip = ZipLocator::new().locate_in_reader(&self.reader, &mut buffer, self.length).ok()?;
         let mut records = zip.entries(&mut buffer);
         let mut members = Vec::new();
         while let Some(record) = records.next_entry().ok()? {
@@ -73,10 +65,7 @@ impl Archive {
                 size: record.uncompressed_size_hint(),
                 method: record.compression_method(),
             };
-            members.push((
-                str::from_utf8(record.file_path().as_ref()).ok()?.into(),
-                member,
-            ));
+            members.push((str::from_utf8(record.file_path().as_ref()).ok()?.into(), member));
         }
         Some(members)
     }
@@ -88,9 +77,7 @@ impl Archive {
         let stored = &buffer[start..];
         match member.method {
             CompressionMethod::STORE => Ok(stored.to_vec()),
-            CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => {
-                inflate(stored, size)
-            }
+            CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => inflate(stored, size),
             _ => Err(corrupt("unsupported compression method or impossible size")),
         }
     }
@@ -102,10 +89,8 @@ impl Archive {
         if available < (LOCAL_HEADER + size) as u64 {
             return Err(corrupt("member beyond the end of the archive"));
         }
-        let mut bytes =
-            vec![0; available.min((LOCAL_HEADER + HEADER_SLACK + size) as u64) as usize];
-        self.reader
-            .read_exact_at(&mut bytes, member.header_offset)?;
+        let mut bytes = vec![0; available.min((LOCAL_HEADER + HEADER_SLACK + size) as u64) as usize];
+        self.reader.read_exact_at(&mut bytes, member.header_offset)?;
         if !bytes.starts_with(b"PK\x03\x04") {
             return Err(corrupt("bad local header"));
         }
@@ -114,8 +99,7 @@ impl Archive {
         let fetched = bytes.len();
         bytes.resize(start + size, 0);
         if let Some(missing) = bytes.get_mut(fetched..) {
-            self.reader
-                .read_exact_at(missing, member.header_offset + fetched as u64)?;
+            self.reader.read_exact_at(missing, member.header_offset + fetched as u64)?;
         }
         Ok((bytes, start))
     }

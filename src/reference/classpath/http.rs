@@ -27,10 +27,7 @@ impl HttpFolder {
             .input_buffer_size(BUFFER_BYTES)
             .output_buffer_size(BUFFER_BYTES)
             .build();
-        Self {
-            base,
-            agent: config.into(),
-        }
+        Self { base, agent: config.into() }
     }
 
     pub fn url(&self, name: &str) -> String {
@@ -38,15 +35,12 @@ impl HttpFolder {
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.request(name, |url| self.agent.head(url).call())
-            .is_some()
+        self.request(name, |url| self.agent.head(url).call()).is_some()
     }
 
     /// `None` if the server does not have the file or cannot be reached.
     pub fn read(&self, name: &str, limit: u64) -> Option<io::Result<Vec<u8>>> {
-        let body = self
-            .request(name, |url| self.agent.get(url).call())?
-            .into_body();
+        let body = self.request(name, |url| self.agent.get(url).call())?.into_body();
         let expected = body.content_length().unwrap_or(0);
         Some(limits::read_to_end(body.into_reader(), expected, limit))
     }
@@ -62,8 +56,6 @@ impl HttpFolder {
             Err(ureq::Error::Io(_)) => send(&url),
             other => other,
         };
-        response
-            .ok()
-            .filter(|response| response.status().is_success())
+        response.ok().filter(|response| response.status().is_success())
     }
 }

@@ -55,19 +55,13 @@ impl Jar {
     /// `None` if the archive is corrupt.
     pub fn open(archive: Archive, layout: Layout) -> Option<(Self, Listing)> {
         let members = archive.list()?;
-        let manifest = members
-            .iter()
-            .rfind(|(name, _)| name.eq_ignore_ascii_case("META-INF/MANIFEST.MF"));
+        let manifest = members.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("META-INF/MANIFEST.MF"));
         let manifest = match manifest {
-            Some((_, member)) => {
-                Manifest::parse(&archive.read(*member, limits::MANIFEST_BYTES).ok()?)
-            }
+            Some((_, member)) => Manifest::parse(&archive.read(*member, limits::MANIFEST_BYTES).ok()?),
             None => None,
         };
         let listing = match layout {
-            Layout::Jmod => rooted(&members, |name| {
-                Some((Root::Classes, name.strip_prefix("classes/")?))
-            }),
+            Layout::Jmod => rooted(&members, |name| Some((Root::Classes, name.strip_prefix("classes/")?))),
             Layout::Jar { release } => {
                 let multi_release = manifest.as_ref().is_some_and(Manifest::is_multi_release);
                 jar_listing(members, multi_release.then_some(release))
@@ -82,15 +76,7 @@ fn jar_listing(members: Vec<(Box<str>, Member)>, release: Option<u16>) -> Listin
     let mut listing = rooted(&members, |name| Some((Root::Top, name.strip_suffix('/')?)));
     let mut versioned = rooted(&members, |name| split_version(name, release?));
     versioned.sort_by_key(|(_, file)| file.root);
-    listing.extend(members.into_iter().map(|(name, member)| {
-        (
-            name,
-            JarFile {
-                member,
-                root: Root::Top,
-            },
-        )
-    }));
+    listing.extend(members.into_iter().map(|(name, member)| (name, JarFile { member, root: Root::Top })));
     listing.append(&mut versioned);
     listing
 }
@@ -98,24 +84,14 @@ fn jar_listing(members: Vec<(Box<str>, Member)>, release: Option<u16>) -> Listin
 fn rooted(members: &[(Box<str>, Member)], split: impl Fn(&str) -> Option<(Root, &str)>) -> Listing {
     let files = members.iter().filter_map(|(name, member)| {
         let (root, name) = split(name)?;
-        Some((
-            name.into(),
-            JarFile {
-                member: *member,
-                root,
-            },
-        ))
+        Some((name.into(), JarFile { member: *member, root }))
     });
     files.collect()
 }
 
 fn split_version(name: &str, release: u16) -> Option<(Root, &str)> {
     let (digits, name) = name.strip_prefix(VERSIONS)?.split_once('/')?;
-    let version = digits
-        .parse()
-        .ok()
-        .filter(|_| !digits.starts_with(['0', '+']))?;
+    let version = digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']))?;
     let applies = release > OLDEST_VERSION && (OLDEST_VERSION..=release).contains(&version);
-    (applies && !name.is_empty() && !name.starts_with("META-INF/"))
-        .then_some((Root::Version(version), name))
+    (applies && !name.is_empty() && !name.starts_with("META-INF/")).then_some((Root::Version(version), name))
 }

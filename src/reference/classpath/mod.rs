@@ -51,14 +51,7 @@ struct Search {
 impl ClassPath {
     pub fn new(entries: Vec<Entry>, release: u16, reads_jmods: bool) -> Self {
         let unopened = entries.into_iter().map(Unopened::Given).collect();
-        Self {
-            search: RwLock::new(Some(Search {
-                unopened,
-                ..Search::default()
-            })),
-            release,
-            reads_jmods,
-        }
+        Self { search: RwLock::new(Some(Search { unopened, ..Search::default() })), release, reads_jmods }
     }
 
     pub fn add(&self, entry: Entry) {
@@ -114,15 +107,11 @@ impl ClassPath {
             return;
         }
         match &entry {
-            Entry::Http(base) => {
-                search.push_unindexed(&entry, Kind::Http(HttpFolder::new(base.clone())))
-            }
+            Entry::Http(base) => search.push_unindexed(&entry, Kind::Http(HttpFolder::new(base.clone()))),
             Entry::Path(path) => match may_be_jar.then(|| open_file(path)).flatten() {
                 Some((file, length)) => {
                     let archive = Archive::from_file(file, length).ok();
-                    if let Some((jar, listing)) =
-                        archive.and_then(|archive| Jar::open(archive, self.layout(path)))
-                    {
+                    if let Some((jar, listing)) = archive.and_then(|archive| Jar::open(archive, self.layout(path))) {
                         search.push_jar(path, jar, listing);
                     }
                 }
@@ -135,16 +124,10 @@ impl ClassPath {
     }
 
     fn layout(&self, path: &Path) -> Layout {
-        if self.reads_jmods
-            && path
-                .extension()
-                .is_some_and(|extension| extension == "jmod")
-        {
+        if self.reads_jmods && path.extension().is_some_and(|extension| extension == "jmod") {
             Layout::Jmod
         } else {
-            Layout::Jar {
-                release: self.release,
-            }
+            Layout::Jar { release: self.release }
         }
     }
 }
@@ -160,40 +143,24 @@ impl Search {
     fn first_from(&self, name: &str, from: usize) -> Option<(usize, Candidate)> {
         let jars = self.index.get(name).map_or(&[][..], Vec::as_slice);
         let jar = jars.get(jars.partition_point(|(position, _)| *position < from));
-        let other = self
-            .unindexed
-            .get(self.unindexed.partition_point(|position| *position < from));
+        let other = self.unindexed.get(self.unindexed.partition_point(|position| *position < from));
         let (position, jar_file) = match (jar, other) {
-            (Some(&(position, file)), _) if other.is_none_or(|other| position < *other) => {
-                (position, Some(file))
-            }
+            (Some(&(position, file)), _) if other.is_none_or(|other| position < *other) => (position, Some(file)),
             _ => (*other?, None),
         };
-        Some((
-            position,
-            Candidate {
-                source: self.sources[position].clone(),
-                jar_file,
-            },
-        ))
+        Some((position, Candidate { source: self.sources[position].clone(), jar_file }))
     }
 
     fn push_unindexed(&mut self, entry: &Entry, kind: Kind) {
         self.unindexed.push(self.sources.len());
-        self.sources.push(Arc::new(Source {
-            entry: entry.clone(),
-            kind,
-        }));
+        self.sources.push(Arc::new(Source { entry: entry.clone(), kind }));
     }
 
     fn push_jar(&mut self, path: &Arc<Path>, jar: Jar, listing: Listing) {
         let position = self.sources.len();
         self.index.reserve(listing.len());
         for (name, file) in listing {
-            let copies = self
-                .index
-                .entry(name)
-                .or_insert_with(|| Vec::with_capacity(1));
+            let copies = self.index.entry(name).or_insert_with(|| Vec::with_capacity(1));
             copies.pop_if(|(earlier, _)| *earlier == position);
             copies.push((position, file));
         }
@@ -201,17 +168,12 @@ impl Search {
         let references: Vec<_> = jar.manifest.iter().flat_map(Manifest::class_path).collect();
         for reference in references.into_iter().rev() {
             match url::resolve(path, reference) {
-                Some(listed) if names_folder(reference) => {
-                    self.unopened.push_front(Unopened::ListedFolder(listed))
-                }
+                Some(listed) if names_folder(reference) => self.unopened.push_front(Unopened::ListedFolder(listed)),
                 Some(listed) => self.unopened.push_front(Unopened::ListedJar(listed)),
                 None => {}
             }
         }
-        self.sources.push(Arc::new(Source {
-            entry: Entry::Path(path.clone()),
-            kind: Kind::Jar(path.clone(), jar),
-        }));
+        self.sources.push(Arc::new(Source { entry: Entry::Path(path.clone()), kind: Kind::Jar(path.clone(), jar) }));
     }
 }
 

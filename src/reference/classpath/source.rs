@@ -44,33 +44,19 @@ impl Candidate {
             Kind::Jar(_, jar) => jar.manifest.as_ref(),
             Kind::Folder(_) | Kind::Http(_) => None,
         };
-        Origin {
-            entry: &self.source.entry,
-            manifest,
-        }
+        Origin { entry: &self.source.entry, manifest }
     }
 
     pub fn resource(self, name: &str) -> Option<Resource> {
         let url = match &self.source.kind {
-            Kind::Folder(root) => {
-                folder::contains(root, name).then(|| url::of_file(&root.join(name)))?
-            }
+            Kind::Folder(root) => folder::contains(root, name).then(|| url::of_file(&root.join(name)))?,
             Kind::Jar(path, _) => {
-                format!(
-                    "jar:{}!/{}",
-                    url::of_file(path),
-                    url::encode(&self.jar_file?.real_name(name))
-                )
+                format!("jar:{}!/{}", url::of_file(path), url::encode(&self.jar_file?.real_name(name)))
             }
             Kind::Http(server) => server.contains(name).then(|| server.url(name))?,
         };
         let source = Arc::downgrade(&self.source);
-        Some(Resource {
-            url,
-            name: name.to_owned(),
-            source,
-            jar_file: self.jar_file,
-        })
+        Some(Resource { url, name: name.to_owned(), source, jar_file: self.jar_file })
     }
 }
 
@@ -95,21 +81,10 @@ impl Resource {
     ///
     /// If the file is gone, corrupt or over 256 MiB, or its loader was closed or dropped.
     pub fn read(&self) -> io::Result<Vec<u8>> {
-        let source = self
-            .source
-            .upgrade()
-            .ok_or_else(|| io::Error::other("the class loader is closed"))?;
-        let found = Candidate {
-            source,
-            jar_file: self.jar_file,
-        };
-        match (
-            found.read(&self.name, limits::RESOURCE_BYTES),
-            &found.source.kind,
-        ) {
-            (Some(Err(error)), Kind::Folder(root))
-                if error.kind() == io::ErrorKind::IsADirectory =>
-            {
+        let source = self.source.upgrade().ok_or_else(|| io::Error::other("the class loader is closed"))?;
+        let found = Candidate { source, jar_file: self.jar_file };
+        match (found.read(&self.name, limits::RESOURCE_BYTES), &found.source.kind) {
+            (Some(Err(error)), Kind::Folder(root)) if error.kind() == io::ErrorKind::IsADirectory => {
                 folder::listing(&root.join(&self.name))
             }
             (Some(result), _) => result,

@@ -4,13 +4,8 @@ use std::path::{self, Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'/')
-    .remove(b'.')
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'~')
-    .remove(b'$');
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b'$');
 
 pub fn encode(name: &str) -> String {
     percent_encode(name.as_bytes(), ESCAPED).to_string()
@@ -21,17 +16,13 @@ pub fn absolute(path: &Path) -> PathBuf {
 }
 
 pub fn of_file(path: &Path) -> String {
-    let path = absolute(path)
-        .to_string_lossy()
-        .replace(path::MAIN_SEPARATOR, "/");
+    let path = absolute(path).to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
     format!("file:/{}", encode(path.trim_start_matches('/')))
 }
 
 /// Whether `name` stays below whatever root it is joined to, symbolic links aside.
 pub fn stays_inside(name: &str) -> bool {
-    Path::new(name)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 /// Resolves one `Class-Path` item against its jar. `None` if it is not a local file, so that a jar
@@ -43,9 +34,7 @@ pub fn resolve(jar: &Path, reference: &str) -> Option<PathBuf> {
         _ => reference,
     };
     let reference = match reference.strip_prefix("//") {
-        Some(rest) => {
-            Some(rest.trim_start_matches("localhost")).filter(|path| path.starts_with('/'))?
-        }
+        Some(rest) => Some(rest.trim_start_matches("localhost")).filter(|path| path.starts_with('/'))?,
         None => reference,
     };
     let decoded = percent_decode_str(reference).decode_utf8().ok()?;

@@ -16,11 +16,7 @@ pub struct ClassLoaderBuilder {
 
 impl ClassLoaderBuilder {
     pub(in crate::reference) fn new(parent: ClassLoader) -> Self {
-        Self {
-            parent,
-            entries: Vec::new(),
-            settings: Settings::default(),
-        }
+        Self { parent, entries: Vec::new(), settings: Settings::default() }
     }
 
     /// Replaces the application loader as parent. For Java's null, pass the bootstrap loader.
@@ -48,10 +44,7 @@ impl ClassLoaderBuilder {
     }
 
     /// Sets a source of class files by binary name, asked when the search path has none.
-    pub fn find_class(
-        mut self,
-        find: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static,
-    ) -> Self {
+    pub fn find_class(mut self, find: impl Fn(&str) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
         self.settings.find_class = Some(Arc::new(find));
         self
     }

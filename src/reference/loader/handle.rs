@@ -23,44 +23,27 @@ const BATCH: usize = 32;
 pub struct ClassLoader(Arc<Loader>);
 
 impl ClassLoader {
-    pub(in crate::reference) fn new(
-        parent: Option<Self>,
-        entries: Vec<Entry>,
-        settings: Settings,
-    ) -> Self {
-        Self(Loader::new(
-            parent.map(|parent| parent.0),
-            entries,
-            settings,
-        ))
+    pub(in crate::reference) fn new(parent: Option<Self>, entries: Vec<Entry>, settings: Settings) -> Self {
+        Self(Loader::new(parent.map(|parent| parent.0), entries, settings))
     }
 
     /// `ClassLoader.loadClass`: finds a class by its binary name, such as `p.A$B`.
     ///
     /// The loader remembers the class only if it defines it. Array names are not found.
     pub fn load_class(&self, name: &str) -> Result<Class, LoadError> {
-        self.0
-            .load(name)?
-            .ok_or_else(|| LoadError::ClassNotFound(name.to_owned()))
+        self.0.load(name)?.ok_or_else(|| LoadError::ClassNotFound(name.to_owned()))
     }
 
     /// `Class.forName`: a request by the VM, which also understands names such as `[[Lp.A;`.
     ///
     /// The loader is recorded as an initiating loader (JVMS 5.3), so its answer never changes.
     pub fn for_name(&self, name: &str) -> Result<Class, LoadError> {
-        let found = if name.starts_with('[') {
-            self.0.resolve_array(name)
-        } else {
-            self.0.resolve(name, 0)
-        };
+        let found = if name.starts_with('[') { self.0.resolve_array(name) } else { self.0.resolve(name, 0) };
         found?.ok_or_else(|| LoadError::ClassNotFound(name.to_owned()))
     }
 
     /// Calls [`load_class`](Self::load_class) for each name, on all cores. Results keep the order.
-    pub fn load_all<S: AsRef<str> + Sync>(
-        &self,
-        names: impl IntoIterator<Item = S>,
-    ) -> Vec<Result<Class, LoadError>> {
+    pub fn load_all<S: AsRef<str> + Sync>(&self, names: impl IntoIterator<Item = S>) -> Vec<Result<Class, LoadError>> {
         let names: Vec<S> = names.into_iter().collect();
         let next = AtomicUsize::new(0);
         let work = || {
@@ -70,33 +53,21 @@ impl ClassLoader {
                 let Some(batch) = names.chunks(BATCH).nth(number) else {
                     return batches;
                 };
-                let results: Vec<_> = batch
-                    .iter()
-                    .map(|name| self.load_class(name.as_ref()))
-                    .collect();
+                let results: Vec<_> = batch.iter().map(|name| self.load_class(name.as_ref())).collect();
                 batches.push((number, results));
             }
         };
-        let threads = thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(names.len().div_ceil(BATCH));
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(names.len().div_ceil(BATCH));
         let mut batches = thread::scope(|scope| {
             let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
             let mut batches = work();
             for other in others {
-                batches.extend(
-                    other
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                );
+                batches.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
             batches
         });
         batches.sort_unstable_by_key(|(number, _)| *number);
-        batches
-            .into_iter()
-            .flat_map(|(_, results)| results)
-            .collect()
+        batches.into_iter().flat_map(|(_, results)| results).collect()
     }
 
     /// The class of this name that this loader has defined, or has given to the VM.
@@ -130,9 +101,8 @@ impl ClassLoader {
 
     fn all_resources(&self, name: &str) -> impl Iterator<Item = Resource> {
         // Child-first loaders search on the way up the chain, the others on the way back.
-        let (up, down): (Vec<_>, Vec<_>) =
-            std::iter::successors(Some(&self.0), |loader| loader.parent.as_ref())
-                .partition(|loader| loader.settings.order == Order::ChildFirst);
+        let (up, down): (Vec<_>, Vec<_>) = std::iter::successors(Some(&self.0), |loader| loader.parent.as_ref())
+            .partition(|loader| loader.settings.order == Order::ChildFirst);
         up.into_iter()
             .chain(down.into_iter().rev())
             .flat_map(|loader| loader.path.candidates(name))

@@ -71,11 +71,7 @@ impl Loader {
     pub fn new(parent: Option<Arc<Self>>, entries: Vec<Entry>, settings: Settings) -> Arc<Self> {
         Arc::new(Self {
             parent,
-            path: ClassPath::new(
-                entries,
-                settings.release.unwrap_or(DEFAULT_RELEASE),
-                settings.is_jdk,
-            ),
+            path: ClassPath::new(entries, settings.release.unwrap_or(DEFAULT_RELEASE), settings.is_jdk),
             settings,
             classes: RwLock::default(),
             arrays: Mutex::default(),
@@ -94,12 +90,7 @@ impl Loader {
 
     /// Returns the class that the name now stands for: the first one recorded.
     fn record(&self, class: Class) -> Class {
-        self.classes
-            .write()
-            .unwrap()
-            .entry(class.0.name.clone())
-            .or_insert(class)
-            .clone()
+        self.classes.write().unwrap().entry(class.0.name.clone()).or_insert(class).clone()
     }
 
     /// `ClassLoader.loadClass`.
@@ -119,18 +110,12 @@ impl Loader {
         if self.locks.is_held_by_this_thread(name) {
             return Err(LoadError::ClassCircularity(name.to_owned()));
         }
-        Ok(self
-            .load_new(name, nesting)?
-            .map(|class| self.record(class)))
+        Ok(self.load_new(name, nesting)?.map(|class| self.record(class)))
     }
 
     fn load_new(self: &Arc<Self>, name: &str, nesting: usize) -> Lookup {
         match names::class_file(name) {
-            Some(file) => self.delegate(Request {
-                name,
-                file: &file,
-                nesting,
-            }),
+            Some(file) => self.delegate(Request { name, file: &file, nesting }),
             None => Ok(None),
         }
     }
@@ -153,20 +138,9 @@ impl Loader {
         }
     }
 
-    fn find_own(
-        self: &Arc<Self>,
-        Request {
-            name,
-            file,
-            nesting,
-        }: Request,
-    ) -> Lookup {
+    fn find_own(self: &Arc<Self>, Request { name, file, nesting }: Request) -> Lookup {
         let built_in = self.settings.built_in.and_then(|built_in| built_in(name));
-        let hook = self
-            .settings
-            .find_class
-            .as_ref()
-            .filter(|_| !self.path.is_closed());
+        let hook = self.settings.find_class.as_ref().filter(|_| !self.path.is_closed());
         let mut candidates = self.path.candidates(file).peekable();
         if built_in.is_none() && hook.is_none() && candidates.peek().is_none() {
             return Ok(None);
@@ -175,13 +149,9 @@ impl Loader {
         if let Some(class) = self.loaded(name) {
             return Ok(Some(class));
         }
-        let on_path = candidates
-            .find_map(|candidate| Some((candidate.read(file, limits::CLASS_BYTES)?, candidate)));
+        let on_path = candidates.find_map(|candidate| Some((candidate.read(file, limits::CLASS_BYTES)?, candidate)));
         let (bytes, candidate) = match on_path {
-            Some((bytes, candidate)) => (
-                bytes.map_err(|error| unreadable(name, &error))?,
-                Some(candidate),
-            ),
+            Some((bytes, candidate)) => (bytes.map_err(|error| unreadable(name, &error))?, Some(candidate)),
             None => match built_in.or_else(|| hook?(name)) {
                 Some(bytes) => (bytes, None),
                 None => return Ok(None),
@@ -191,9 +161,7 @@ impl Loader {
             refuse_reserved(name)?;
         }
         let origin = candidate.as_ref().map(|candidate| candidate.origin());
-        Ok(Some(
-            self.record(self.derive(&guard, bytes, origin, nesting)?),
-        ))
+        Ok(Some(self.record(self.derive(&guard, bytes, origin, nesting)?)))
     }
 
     /// `ClassLoader.defineClass`.
@@ -201,11 +169,7 @@ impl Loader {
         refuse_reserved(name)?;
         let guard = self.locks.lock(name)?;
         let class = self.derive(&guard, bytes, None, 0)?;
-        if self.record(class.clone()) == class {
-            Ok(class)
-        } else {
-            Err(LoadError::Linkage(name.to_owned()))
-        }
+        if self.record(class.clone()) == class { Ok(class) } else { Err(LoadError::Linkage(name.to_owned())) }
     }
 
     /// Derives a class from its file (JVMS 5.3.5), without recording it.
@@ -228,36 +192,23 @@ impl Loader {
         let file = ClassFile::parse(name, bytes)?;
 
         let supertype = |supertype: &String| match self.resolve(supertype, nesting + 1) {
-            Ok(None) | Err(LoadError::Unreadable(_)) => Err(LoadError::NoClassDefFound(format!(
-                "{supertype}, a supertype of {name}"
-            ))),
+            Ok(None) | Err(LoadError::Unreadable(_)) => {
+                Err(LoadError::NoClassDefFound(format!("{supertype}, a supertype of {name}")))
+            }
             Ok(Some(class)) => Ok(class),
             Err(error) => Err(error),
         };
         // Interfaces first, like HotSpot.
-        let interfaces = file
-            .interfaces
-            .iter()
-            .map(supertype)
-            .collect::<Result<Vec<_>, _>>()?;
+        let interfaces = file.interfaces.iter().map(supertype).collect::<Result<Vec<_>, _>>()?;
         let superclass = file.superclass.as_ref().map(supertype).transpose()?;
         let code_source = origin.map(|origin| origin.entry.clone());
         let class = Class(Arc::new(ClassData {
             name: name.clone(),
             definer: Arc::<Self>::downgrade(self),
-            depth: superclass
-                .iter()
-                .chain(&interfaces)
-                .map(|class| class.0.depth + 1)
-                .max()
-                .unwrap_or(0),
+            depth: superclass.iter().chain(&interfaces).map(|class| class.0.depth + 1).max().unwrap_or(0),
             superclass,
             interfaces,
-            shape: Shape::Defined {
-                file,
-                package: package.map_or_else(join_package, Ok)?,
-                code_source,
-            },
+            shape: Shape::Defined { file, package: package.map_or_else(join_package, Ok)?, code_source },
         }));
         linkage::check(&class)?;
         Ok(class)
@@ -265,11 +216,7 @@ impl Loader {
 
     /// Creates an array class in the loader that defined its element type (JVMS 5.3.3).
     pub fn resolve_array(self: &Arc<Self>, name: &str) -> Lookup {
-        let Some(ArrayName {
-            dimensions,
-            element,
-        }) = ArrayName::parse(name)
-        else {
+        let Some(ArrayName { dimensions, element }) = ArrayName::parse(name) else {
             return Ok(None);
         };
         let mut component = None;
@@ -279,35 +226,23 @@ impl Loader {
                 return Ok(None);
             }
         }
-        let bootstrap = std::iter::successors(Some(self), |loader| loader.parent.as_ref())
-            .last()
-            .unwrap_or(self);
-        let definer = component
-            .as_ref()
-            .and_then(Self::defining)
-            .unwrap_or_else(|| bootstrap.clone());
+        let bootstrap = std::iter::successors(Some(self), |loader| loader.parent.as_ref()).last().unwrap_or(self);
+        let definer = component.as_ref().and_then(Self::defining).unwrap_or_else(|| bootstrap.clone());
         let superclass = bootstrap.load(names::OBJECT)?;
-        let interfaces = [
-            bootstrap.load("java.lang.Cloneable")?,
-            bootstrap.load("java.io.Serializable")?,
-        ];
+        let interfaces = [bootstrap.load("java.lang.Cloneable")?, bootstrap.load("java.io.Serializable")?];
 
         let mut arrays = definer.arrays.lock().unwrap();
         for start in (0..dimensions).rev() {
-            let array = arrays
-                .entry(name[start..].into())
-                .or_insert_with_key(|name| {
-                    Class(Arc::new(ClassData {
-                        name: name.clone(),
-                        definer: Arc::<Self>::downgrade(&definer),
-                        superclass: superclass.clone(),
-                        interfaces: interfaces.iter().flatten().cloned().collect(),
-                        depth: 1,
-                        shape: Shape::Array {
-                            component: component.take(),
-                        },
-                    }))
-                });
+            let array = arrays.entry(name[start..].into()).or_insert_with_key(|name| {
+                Class(Arc::new(ClassData {
+                    name: name.clone(),
+                    definer: Arc::<Self>::downgrade(&definer),
+                    superclass: superclass.clone(),
+                    interfaces: interfaces.iter().flatten().cloned().collect(),
+                    depth: 1,
+                    shape: Shape::Array { component: component.take() },
+                }))
+            });
             component = Some(array.clone());
         }
         Ok(component)
@@ -325,9 +260,7 @@ fn or_else(first: Lookup, second: impl FnOnce() -> Lookup) -> Lookup {
 
 fn refuse_reserved(name: &str) -> Result<(), LoadError> {
     if names::is_reserved(name) {
-        return Err(LoadError::Security(format!(
-            "only the JDK may define {name}"
-        )));
+        return Err(LoadError::Security(format!("only the JDK may define {name}")));
     }
     Ok(())
 }

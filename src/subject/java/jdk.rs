@@ -15,8 +15,18 @@ macro_rules! sources {
 }
 
 const DRIVER: &[(&str, &str)] = sources![
-    "Classes.java", "Coverage.java", "Driver.java", "Internals.java", "Json.java", "Locks.java", "Race.java",
-    "Resources.java", "Run.java", "Subject.java", "SuiteLoader.java", "Worker.java"
+    "Classes.java",
+    "Coverage.java",
+    "Driver.java",
+    "Internals.java",
+    "Json.java",
+    "Locks.java",
+    "Race.java",
+    "Resources.java",
+    "Run.java",
+    "Subject.java",
+    "SuiteLoader.java",
+    "Worker.java"
 ];
 
 /// A Java launcher and the compiler that goes with it.
@@ -34,12 +44,15 @@ impl Jdk {
     pub fn find(given: Option<&Path>) -> Result<Self> {
         let home = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let (wanted, advice) = match (given, &home) {
-            (Some(folder), _) if folder.is_dir() => (folder.join("bin/java"), "--java takes a java launcher or a JDK's folder"),
+            (Some(folder), _) if folder.is_dir() => {
+                (folder.join("bin/java"), "--java takes a java launcher or a JDK's folder")
+            }
             (Some(launcher), _) => (launcher.to_owned(), "--java takes a java launcher or a JDK's folder"),
             (None, Some(home)) => (home.join("bin/java"), "point JAVA_HOME at a JDK, or pass --java"),
             (None, None) => ("java".into(), "install a JDK and put it on PATH, set JAVA_HOME, or pass --java"),
         };
-        let java = which::which(&wanted).map_err(|_| Error::Start(format!("cannot find {}: {advice}", wanted.display())))?;
+        let java =
+            which::which(&wanted).map_err(|_| Error::Start(format!("cannot find {}: {advice}", wanted.display())))?;
         // Some other VM's launcher has no compiler beside it; any JDK's will do.
         let beside = dunce::canonicalize(&java).unwrap_or_else(|_| java.clone()).with_file_name("javac");
         let compilers = [Some(beside), home.map(|home| home.join("bin/javac")), Some("javac".into())];
@@ -54,10 +67,18 @@ impl Jdk {
     /// Compiles `sources` into `out`.
     pub(crate) fn compile(&self, sources: &[PathBuf], options: &[OsString], out: &Path) -> Result<()> {
         let advice = "install a full JDK, not only a runtime";
-        let javac = self.javac.as_ref().ok_or_else(|| Error::Start(format!("cannot find javac beside {}: {advice}", self.java.display())))?;
+        let javac = self
+            .javac
+            .as_ref()
+            .ok_or_else(|| Error::Start(format!("cannot find javac beside {}: {advice}", self.java.display())))?;
         fs::create_dir_all(out).doing("create", out)?;
         let mut command = tool(javac);
-        command.args(["-J-XX:+IgnoreUnrecognizedVMOptions", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"]);
+        command.args([
+            "-J-XX:+IgnoreUnrecognizedVMOptions",
+            "-J-XX:TieredStopAtLevel=1",
+            "-J-XX:+UseSerialGC",
+            "-J-XX:-UsePerfData",
+        ]);
         command.args(["-encoding", "UTF-8", "-nowarn", "-proc:none", "-d"]).arg(out).args(options).args(sources);
         let output = command.output().doing("run", javac)?;
         if output.status.success() {
@@ -86,12 +107,17 @@ impl Jdk {
     pub(super) fn driver(&self, scratch: &Scratch) -> Result<PathBuf> {
         let name = format!("driver-{:016x}", foldhash::quality::FixedState::default().hash_one(DRIVER));
         let cache = dirs::cache_dir().map(|cache| cache.join("loadercheck"));
-        if let Some(cached) = cache.as_ref().map(|cache| cache.join(&name)).filter(|cached| cached.join("loadercheck/Driver.class").is_file()) {
+        if let Some(cached) = cache
+            .as_ref()
+            .map(|cache| cache.join(&name))
+            .filter(|cached| cached.join("loadercheck/Driver.class").is_file())
+        {
             return Ok(cached);
         }
         let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
         sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;
-        let building = cache.as_ref().and_then(|cache| fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache)).ok());
+        let building =
+            cache.as_ref().and_then(|cache| fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache)).ok());
         let out = building.as_ref().map_or_else(|| scratch.path().join("driver"), |folder| folder.path().to_owned());
         self.compile(&sources, &["-source", "8", "-target", "8"].map(OsString::from), &out)?;
         if building.is_none() {
@@ -118,5 +144,7 @@ fn class_named(folder: &Path, simple_name: &str) -> Option<String> {
         return Some(simple_name.to_owned());
     }
     let mut packages = fs::read_dir(folder).ok()?.flatten();
-    packages.find_map(|package| Some(format!("{}.{}", package.file_name().to_str()?, class_named(&package.path(), simple_name)?)))
+    packages.find_map(|package| {
+        Some(format!("{}.{}", package.file_name().to_str()?, class_named(&package.path(), simple_name)?))
+    })
 }

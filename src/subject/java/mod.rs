@@ -88,7 +88,13 @@ impl Jvm {
         let mut classpath: Vec<_> = subject.classpath.iter().flat_map(std::env::split_paths).collect();
         let (driver, class) = std::thread::scope(|scope| {
             let driver = scope.spawn(|| jdk.driver(&scratch));
-            let compile = || jdk.compile_subject(Path::new(&subject.loader), &join(classpath.iter().map(AsRef::as_ref).chain([scratch.path()]))?, scratch.path());
+            let compile = || {
+                jdk.compile_subject(
+                    Path::new(&subject.loader),
+                    &join(classpath.iter().map(AsRef::as_ref).chain([scratch.path()]))?,
+                    scratch.path(),
+                )
+            };
             let class = if subject.is_source() { compile() } else { Ok(subject.loader.clone()) };
             (driver.join().expect("compiling does not panic"), class)
         });
@@ -98,8 +104,9 @@ impl Jvm {
         let mut options = subject.jvm_options.clone();
         if let Some(agent) = &subject.jacoco {
             std::fs::metadata(agent).doing("read", agent)?;
-            // The agent takes generated classes for synthetic only by name, so it is told where the subject's are.
-            options.push(format!("-javaagent:{}=output=none,includes={}", agent.display(), "*").into());
+            // Neither the driver nor the generated classes are the subject's code.
+            let excluded = "loadercheck.*:p.*:?:??:*.?:*.?$?";
+            options.push(format!("-javaagent:{}=output=none,excludes={excluded}", agent.display()).into());
             options.push("-Dloadercheck.coverage=true".into());
         }
         Ok(Self { class: class?, classpath, driver: driver?, options, jdk, scratch })
@@ -115,7 +122,8 @@ impl Jvm {
 }
 
 fn join<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<OsString> {
-    std::env::join_paths(paths).map_err(|error| Error::Start(format!("a folder's name cannot be on a classpath: {error}")))
+    std::env::join_paths(paths)
+        .map_err(|error| Error::Start(format!("a folder's name cannot be on a classpath: {error}")))
 }
 
 impl Launcher for Jvm {
@@ -130,7 +138,8 @@ impl Launcher for Jvm {
         temporary.push(self.scratch.path());
         command.arg(temporary).arg("loadercheck.Driver").arg(listener.local_addr().map_err(failed)?.port().to_string());
         command.args([&self.class, &describe.to_string()]).env("LOADERCHECK_TOKEN", &token).stdin(Stdio::piped());
-        let process = Process::spawn(command, true).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;
+        let process =
+            Process::spawn(command, true).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;
         match accept(&listener, &process, &token, patience * START_FACTOR).map_err(failed)? {
             Some(socket) => LineDriver::greet(process, socket.try_clone().map_err(failed)?, socket, patience),
             None => Err(Error::Start(format!("the JVM did not start: {}", process.obituary()))),
@@ -142,7 +151,12 @@ impl Launcher for Jvm {
     }
 }
 
-fn accept(listener: &TcpListener, process: &Process, token: &str, limit: Duration) -> std::io::Result<Option<TcpStream>> {
+fn accept(
+    listener: &TcpListener,
+    process: &Process,
+    token: &str,
+    limit: Duration,
+) -> std::io::Result<Option<TcpStream>> {
     listener.set_nonblocking(true)?;
     let (mut patience, mut last_look) = (Patience::new(limit, Watched::Group(process.group)), Instant::now());
     loop {

@@ -98,7 +98,7 @@ public final class Driver {
             if (coverage != null) {
                 end.key("new-branches").raw(coverage.newProbes());
             }
-            send(end, request.flag("flush") || !in.ready());
+            send(end, true);
         }
     }
 

@@ -1,0 +1,146 @@
+//! The `loadercheck` command: turns arguments into calls, and reports into output and exit codes.
+
+mod arguments;
+mod init;
+mod output;
+mod progress;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Budget, Command, Outputs, Policy, RunArguments, SubjectArguments};
+use output::{print, publish};
+
+use crate::error::{Error, Result};
+use crate::profile::{Profile, Source};
+use crate::reference::Order;
+use crate::report::{Report, catalogue, printable};
+use crate::run::{Check, DEFAULT_CASES, merge_corpus};
+use crate::scenario::Scenario;
+use crate::subject::Subject;
+use crate::subject::java::JavaLoader;
+
+const COULD_NOT_CHECK: u8 = 2;
+const INTERRUPTED: i32 = 130;
+const DEFAULT_CAMPAIGN: Duration = Duration::from_secs(600);
+
+/// Runs the command.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // Without the handler, the subjects still end; only their files stay.
+    let _ = ctrlc::set_handler(|| {
+        output::hold_exit();
+        crate::subject::child::kill_all();
+        crate::scratch::remove_all_and_exit(INTERRUPTED);
+    });
+    let result = execute(arguments.command);
+    output::hold_exit();
+    ExitCode::from(result.unwrap_or_else(|error| {
+        output::complain(&printable(&error.to_string()));
+        COULD_NOT_CHECK
+    }))
+}
+
+fn execute(command: Command) -> Result<u8> {
+    match command {
+        Command::Check { run, budget, exhaustive } => {
+            let check = budgeted(check(&run, None)?, &budget).out(out(&run));
+            let total = (exhaustive.is_none() && budget.time.is_none())
+                .then(|| budget.cases.unwrap_or(DEFAULT_CASES) / check.shard.of);
+            let report = progress::showing(&check, progress::Style::Bar(total), || {
+                exhaustive.map_or_else(|| check.run(), |bound| check.exhaust(bound))
+            })?;
+            publish(&report, &run.outputs)
+        }
+        Command::Replay { scenarios, run } => {
+            let scenarios = scenarios.iter().map(|path| Scenario::read(path)).collect::<Result<_, _>>()?;
+            publish(&check(&run, None)?.out(out(&run)).replay(scenarios)?, &run.outputs)
+        }
+        Command::Fuzz { corpus, jacoco, run, budget } => {
+            let mut check = budgeted(check(&run, jacoco)?.seed(fastrand::u32(..).into()), &budget);
+            check.time = check.time.or(check.cases.is_none().then_some(DEFAULT_CAMPAIGN));
+            check.out.clone_from(&run.out);
+            publish(&progress::showing(&check, progress::Style::Campaign, || check.fuzz(corpus))?, &run.outputs)
+        }
+        Command::Init { subject, profile, force } => init::init(
+            subject.java_loader.as_deref(),
+            self::subject(&subject, None, Order::ParentFirst)?,
+            &profile,
+            force,
+        ),
+        Command::Merge { inputs, corpus, outputs } => merge(&inputs, corpus.as_deref(), &outputs),
+        Command::Rules { markdown } => Ok(print(&if markdown { catalogue::markdown() } else { catalogue::list() })),
+        Command::Explain { rule } => Ok(print(&catalogue::explain(crate::rules::find(&rule).map_err(Error::Usage)?))),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "loadercheck", &mut script);
+            Ok(print(&String::from_utf8_lossy(&script)))
+        }
+    }
+}
+
+fn out(run: &RunArguments) -> PathBuf {
+    run.out.clone().unwrap_or_else(|| "loadercheck-out".into())
+}
+
+/// The reference loader takes the order that is declared for it.
+fn subject(arguments: &SubjectArguments, jacoco: Option<PathBuf>, order: Order) -> Result<Subject> {
+    let subject = match (&arguments.java_loader, &arguments.exec) {
+        (Some(loader), _) => Subject::java(&JavaLoader {
+            loader: loader.clone(),
+            classpath: arguments.classpath.clone(),
+            java: arguments.java.clone(),
+            jvm_options: arguments.jvm_option.clone(),
+            jacoco,
+        })?,
+        (None, Some(command)) => Subject::exec(command),
+        (None, None) => Subject::reference(order),
+    };
+    Ok(arguments.name.iter().fold(subject, Subject::named))
+}
+
+fn check(run: &RunArguments, jacoco: Option<PathBuf>) -> Result<Check> {
+    let mut profile = run.profile.as_deref().map(Profile::read).transpose()?;
+    let mut profile_arguments: Vec<_> =
+        run.profile.iter().flat_map(|path| ["--profile".to_owned(), path.to_string_lossy().into_owned()]).collect();
+    if let Some(policy) = run.policy {
+        let (word, named) = match policy {
+            Policy::ParentFirst => ("parent-first", Profile::parent_first()),
+            Policy::ChildFirst => ("child-first", Profile::child_first()),
+        };
+        profile.get_or_insert_default().order = named.order;
+        profile_arguments.extend(["--policy".to_owned(), word.to_owned()]);
+    }
+    if run.subject.java_loader.is_none() && run.subject.exec.is_none() {
+        profile.get_or_insert_default();
+    }
+    let child_first = profile.as_ref().is_some_and(|profile| profile.order.first() == Some(&Source::Own));
+    let mut check =
+        Check::new(subject(&run.subject, jacoco, if child_first { Order::ChildFirst } else { Order::ParentFirst })?);
+    (check.profile, check.profile_arguments, check.baseline) = (profile, profile_arguments, run.baseline.clone());
+    check.timeout = run.timeout.unwrap_or(check.timeout);
+    Ok(check.only(&run.only).strict(run.strict).fail_fast(run.fail_fast).write_baseline(run.write_baseline))
+}
+
+fn budgeted(mut check: Check, budget: &Budget) -> Check {
+    (check.cases, check.time) = (budget.cases, budget.time);
+    check.seed = budget.seed.unwrap_or(check.seed);
+    check.jobs = budget.jobs.map_or(check.jobs, usize::from);
+    check.shard = budget.shard.unwrap_or(check.shard);
+    check
+}
+
+fn merge(inputs: &[PathBuf], corpus: Option<&Path>, outputs: &Outputs) -> Result<u8> {
+    let (folders, files): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.is_dir());
+    let reports = files.iter().map(|path| Report::read(path)).collect::<Result<Vec<_>, _>>()?;
+    for folder in folders {
+        let into = corpus.ok_or_else(|| {
+            Error::Usage(format!("{} is a folder: to join corpora, say into which with --corpus", folder.display()))
+        })?;
+        print(&format!("{}: {} new file(s)\n", printable(&folder.to_string_lossy()), merge_corpus(folder, into)?));
+    }
+    Report::merge(reports).map_or(Ok(0), |report| publish(&report, outputs))
+}

@@ -1,0 +1,68 @@
+//! Shows how far a run has come: a bar on a terminal, and in a log only a campaign's line a minute.
+
+use std::io::Write as _;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::run::{Check, Progress};
+
+const REFRESH: Duration = Duration::from_millis(100);
+const LOG_EVERY: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Style {
+    /// Towards this many scenarios, if that is known.
+    Bar(Option<u64>),
+    Campaign,
+}
+
+pub fn showing<T>(check: &Check, style: Style, run: impl FnOnce() -> T) -> T {
+    let (progress, (running, ended)) = (check.progress(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || watch(&progress, style, || ended.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout)));
+        let _running = running;
+        run()
+    })
+}
+
+fn watch(progress: &Progress, style: Style, mut wait: impl FnMut() -> bool) {
+    let (bar, template) = match style {
+        Style::Bar(Some(total)) => (ProgressBar::new(total), "{bar:30} {pos}/{len} scenarios{msg}"),
+        _ => (ProgressBar::no_length(), "{spinner} {pos} scenarios{msg}"),
+    };
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is well-formed"));
+    let start = Instant::now();
+    let (mut last_discovery, mut last_log) = ((start, 0), (start, 0, 0));
+    let mut goes_on = true;
+    while goes_on {
+        goes_on = wait();
+        let [scenarios, findings, corpus, discoveries] =
+            [&progress.scenarios, &progress.findings, &progress.corpus, &progress.discoveries]
+                .map(|count| count.load(Relaxed));
+        bar.set_position(scenarios);
+        if matches!(style, Style::Bar(_)) {
+            bar.set_message(format!(", {findings} finding(s)"));
+            continue;
+        }
+        if discoveries > last_discovery.1 {
+            last_discovery = (Instant::now(), discoveries);
+        }
+        let (rate, quiet) = (
+            (scenarios - last_log.1) as f64 / last_log.0.elapsed().as_secs_f64(),
+            last_discovery.0.elapsed().as_secs(),
+        );
+        let message =
+            format!(", {rate:.0} a second, corpus {corpus}, last discovery {quiet} s ago, {findings} finding(s)");
+        if last_log.0.elapsed() >= LOG_EVERY || findings > last_log.2 || !goes_on {
+            last_log = (Instant::now(), scenarios, findings);
+            if bar.is_hidden() {
+                let _ = writeln!(std::io::stderr(), "{} s: {scenarios} scenarios{message}", start.elapsed().as_secs());
+            }
+        }
+        bar.set_message(message);
+    }
+    bar.finish_and_clear();
+}

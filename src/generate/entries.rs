@@ -1,0 +1,223 @@
+//! Generates classpath entries and the files in them.
+
+use enumset::EnumSet;
+
+use super::dice::Dice;
+use super::features::Feature;
+use super::pool::Pool;
+use crate::profile::{Capability, Target};
+use crate::scenario::names::package;
+use crate::scenario::{Class, Code, Damage, Defect, Entry, EntryKind, Name, Resource};
+
+const DEFECTS: &[Defect] = &[
+    Defect::Truncated,
+    Defect::Empty,
+    Defect::BadMagic,
+    Defect::ExtraBytes,
+    Defect::FutureVersion,
+    Defect::IllegalFlags,
+    Defect::BadConstantPool,
+    Defect::WrongName,
+];
+const JAR_NAMES: &[&str] = &[
+    "a b.jar",
+    "1.0+build.jar",
+    "a%20b.jar",
+    "100%.jar",
+    "a#b.jar",
+    "lib.zip",
+    "lib",
+    "LIB.JAR",
+    "lib.jar",
+    "lib.jar",
+    "é.jar",
+];
+const FOLDER_NAMES: &[&str] = &["a b", "1.0+build", "a%20b", "100%", "a#b", "exploded.jar", "classes", "classes", "é"];
+/// Just past the sizes of common buffers.
+const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
+const HUGE_PADDING: u32 = 1_200_000;
+
+pub struct Entries<'a, 'd> {
+    pub dice: &'a mut Dice<'d>,
+    pub features: EnumSet<Feature>,
+    pub pool: &'a Pool,
+    pub target: &'a Target,
+}
+
+impl Entries<'_, '_> {
+    /// Whether `feature` is on and this use of it comes up.
+    fn roll(&mut self, feature: Feature, chance: usize) -> bool {
+        self.features.contains(feature) && self.dice.percent(chance)
+    }
+
+    pub fn all(&mut self) -> Vec<Entry> {
+        let count =
+            if self.features.contains(Feature::Many) { self.dice.within(5..=12) } else { self.dice.within(2..=4) };
+        let extra = usize::from(self.features.contains(Feature::Damage)) * 2;
+        (0..count + extra).map(|index| if index < count { self.entry(count + extra) } else { self.damaged() }).collect()
+    }
+
+    fn kind(&mut self) -> EntryKind {
+        use Feature as F;
+        let wants_jars = !self
+            .features
+            .is_disjoint(F::JarShapes | F::ClassPath | F::MultiRelease | F::Packages | F::Release | F::Large);
+        let jar_chance = if wants_jars {
+            85
+        } else if self.features.contains(F::Escapes) {
+            40
+        } else {
+            65
+        };
+        if self.roll(F::Http, 40) {
+            EntryKind::Http
+        } else if !self.target.has(Capability::Folders)
+            || self.target.has(Capability::Jars) && self.dice.percent(jar_chance)
+        {
+            EntryKind::Jar
+        } else {
+            EntryKind::Folder
+        }
+    }
+
+    fn damaged(&mut self) -> Entry {
+        let kind = self.kind();
+        let corrupt = kind == EntryKind::Jar && self.dice.percent(60);
+        let damage =
+            if corrupt { self.dice.pick(&[Damage::Empty, Damage::Junk, Damage::Truncated]) } else { Damage::Missing };
+        Entry { kind, damage: Some(damage), ..Entry::default() }
+    }
+
+    pub fn entry(&mut self, entry_count: usize) -> Entry {
+        let mut entry = Entry { kind: self.kind(), ..Entry::default() };
+        entry.decoy = self.features.contains(Feature::Escapes) && entry.kind == EntryKind::Folder;
+        if self.roll(Feature::AwkwardPaths, 70) {
+            let name = self.dice.pick(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES });
+            entry.file_name = (name.is_ascii() || self.target.has(Capability::UnicodeFiles)).then(|| name.into());
+        }
+        if entry.kind == EntryKind::Jar {
+            self.shape_jar(&mut entry, entry_count);
+        }
+        for position in 0..self.pool.classes.len() {
+            for release in self.releases(55) {
+                entry.classes.push(Class { release, ..self.class(position) });
+            }
+        }
+        for name in
+            self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()
+        {
+            for release in self.releases(60) {
+                entry.resources.push(Resource { name: name.clone(), padding: self.padding(), release });
+            }
+        }
+        entry
+    }
+
+    fn shape_jar(&mut self, entry: &mut Entry, entry_count: usize) {
+        entry.stored = self.roll(Feature::JarShapes, 35);
+        entry.zip64 = self.roll(Feature::JarShapes, 25);
+        entry.prefixed = self.roll(Feature::JarShapes, 25);
+        entry.no_directories = self.roll(Feature::JarShapes, 35);
+        let manifest = &mut entry.manifest;
+        manifest.multi_release = self.roll(Feature::MultiRelease, 75);
+        manifest.attributes = self.roll(Feature::Packages, 80);
+        manifest.sealed = self.roll(Feature::Seals, 35);
+        if self.roll(Feature::Packages, 40) {
+            let name = self.dice.pick(&self.pool.classes);
+            manifest.section = Some(package(&name)).filter(|package| !package.is_empty()).map(Name::from);
+            manifest.section_sealed =
+                (manifest.section.is_some() && self.roll(Feature::Seals, 60)).then(|| self.dice.percent(60));
+        }
+        if self.roll(Feature::ClassPath, 65) && !self.features.contains(Feature::Http) {
+            manifest.class_path = (0..self.dice.within(1..=2)).map(|_| self.dice.below(entry_count)).collect();
+        }
+        manifest.wrapped = (manifest.attributes || !manifest.class_path.is_empty()) && self.dice.percent(30);
+    }
+
+    /// The versions in which an entry has one file: the base, and some for other releases.
+    fn releases(&mut self, base_chance: usize) -> Vec<Option<u16>> {
+        let mut releases = Vec::from_iter(self.dice.percent(base_chance).then_some(None));
+        let runtime = self.target.release.max(12);
+        releases.extend(
+            [9, 11, runtime, runtime + 1].into_iter().filter(|_| self.roll(Feature::MultiRelease, 22)).map(Some),
+        );
+        releases
+    }
+
+    fn padding(&mut self) -> u32 {
+        match (self.roll(Feature::Large, 20), self.roll(Feature::Huge, 8)) {
+            (_, true) => HUGE_PADDING,
+            (true, false) => self.dice.pick(PADDINGS),
+            (false, false) => 0,
+        }
+    }
+
+    /// Every third name is an interface, so that most hierarchies are sound.
+    fn is_interface(&self, position: usize) -> bool {
+        self.features.contains(Feature::Supertypes) && position % 3 == 2
+    }
+
+    pub fn class(&mut self, position: usize) -> Class {
+        let mut class = Class {
+            interface: self.is_interface(position),
+            padding: self.padding(),
+            ..Class::new(self.pool.classes[position].clone())
+        };
+        class.late = self.roll(Feature::Redeploys, 15);
+        class.package_private = self.roll(Feature::Access, 35);
+        if self.roll(Feature::Defects, 30) || self.dice.percent(1) {
+            class.defect = Some(self.dice.pick(DEFECTS));
+        }
+        if self.roll(Feature::Versions, 40) {
+            let newest = self.target.release + 44;
+            class.version = Some(self.dice.pick(&[45, 46, 48, 49, 50, 51, newest - 1, newest, newest]));
+        }
+        self.supertypes(&mut class, position);
+        if !class.interface {
+            class.code = self.code(position);
+        }
+        class
+    }
+
+    fn supertypes(&mut self, class: &mut Class, position: usize) {
+        let names = &self.pool.classes;
+        // Racing into a cycle can deadlock any loader.
+        let bad = self.features.contains(Feature::BadSupertypes) && !self.features.contains(Feature::Races);
+        for _ in 0..2 {
+            if !self.roll(Feature::Supertypes, 40) {
+                continue;
+            }
+            let reach = if bad && self.dice.percent(20) { names.len() } else { position };
+            let other = self.dice.below(reach);
+            let as_interface = self.is_interface(other) != (bad && self.dice.percent(15));
+            match (reach, as_interface) {
+                (0, _) => {}
+                (_, true) if !class.implements.contains(&names[other]) => class.implements.push(names[other].clone()),
+                (_, false) if !class.interface => class.extends = Some(names[other].clone()),
+                _ => {}
+            }
+        }
+        if self.roll(Feature::JdkNames, 10) && self.features.contains(Feature::Supertypes) {
+            class.implements.push("java.io.Serializable".into());
+        }
+        class.is_final = bad && !class.interface && self.dice.percent(20);
+        if bad && !class.is_final && self.target.has(Capability::SealedClasses) && self.dice.percent(20) {
+            class.permits = vec![self.dice.pick(names)];
+        }
+    }
+
+    fn code(&mut self, position: usize) -> Option<Code> {
+        let names = &self.pool.classes;
+        if self.features.contains(Feature::Access) && self.target.has(Capability::Run) {
+            return Some(if position == 0 {
+                Code::Offer(names[1].clone())
+            } else if self.dice.percent(60) {
+                Code::Call(names[0].clone())
+            } else {
+                Code::Refer(self.dice.pick(names))
+            });
+        }
+        self.roll(Feature::Code, 80)
+            .then(|| if self.dice.percent(50) { Code::Count } else { Code::Refer(self.dice.pick(names)) })
+    }
+}

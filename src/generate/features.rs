@@ -1,0 +1,230 @@
+//! The features that a scenario can switch on, and the themes that make each of them common.
+
+use enumset::{EnumSet, EnumSetType, enum_set};
+
+use super::dice::Dice;
+use crate::profile::{Capability, Target};
+
+#[derive(Debug, EnumSetType)]
+pub enum Feature {
+    // Names.
+    Confusable,
+    Lookalikes,
+    DefaultPackage,
+    JdkNames,
+    OddNames,
+    UnusualNames,
+    // Class files.
+    Supertypes,
+    Code,
+    Large,
+    Huge,
+    Defects,
+    Versions,
+    BadSupertypes,
+    Access,
+    // Entries.
+    JarShapes,
+    Damage,
+    AwkwardPaths,
+    ClassPath,
+    MultiRelease,
+    Packages,
+    Seals,
+    Http,
+    // Loaders.
+    Many,
+    NullParents,
+    FailingParents,
+    // Steps.
+    Routes,
+    Arrays,
+    Casts,
+    Records,
+    Defines,
+    Resources,
+    Escapes,
+    AddEntries,
+    Redeploys,
+    Closing,
+    Release,
+    Collect,
+    Interrupts,
+    Monitors,
+    Races,
+    // Whole arrangements.
+    Constraints,
+    CrossedSupertypes,
+}
+
+use Feature as F;
+
+impl Feature {
+    fn needs(self) -> EnumSet<Capability> {
+        use Capability as C;
+        match self {
+            F::JdkNames => C::JdkClasses.into(),
+            F::Supertypes | F::BadSupertypes => C::Supertypes.into(),
+            F::Code => C::Run.into(),
+            F::JarShapes | F::Packages => C::Jars.into(),
+            F::Damage => C::BrokenEntries.into(),
+            F::ClassPath => C::Jars | C::ManifestClassPath,
+            F::MultiRelease => C::Jars | C::MultiRelease,
+            F::Seals => C::Jars | C::Sealing | C::PackageAttributes,
+            F::Http => C::Http.into(),
+            F::FailingParents | F::Interrupts => C::Jvm.into(),
+            F::Arrays => C::ForName.into(),
+            F::Casts => C::Cast.into(),
+            F::Records => C::FindLoaded.into(),
+            F::Defines => C::Define.into(),
+            F::Resources => C::Resources.into(),
+            F::Escapes => C::Resources | C::Folders,
+            F::AddEntries => C::AddEntry.into(),
+            F::Redeploys => C::Redeploy.into(),
+            F::Closing => C::Close.into(),
+            F::Release => C::Close | C::Descriptors,
+            F::Collect => C::Collect.into(),
+            F::Monitors => C::Parallel | C::LockOwners,
+            F::Races => C::Races.into(),
+            F::Constraints => C::Jvm | C::Run,
+            F::CrossedSupertypes => C::Jvm | C::Races | C::Parallel | C::Supertypes,
+            _ => EnumSet::new(),
+        }
+    }
+
+    pub fn available(target: &Target) -> EnumSet<Self> {
+        EnumSet::<Self>::all().iter().filter(|feature| feature.needs().is_subset(target.capabilities)).collect()
+    }
+}
+
+/// The features of one block of scenarios.
+#[derive(Debug)]
+pub struct Theme {
+    /// The families that it is there for.
+    pub families: &'static [&'static str],
+    pub always: EnumSet<Feature>,
+    /// Each is on half the time.
+    often: EnumSet<Feature>,
+}
+
+const CORE: &[&str] = &["delegation", "identity", "caching"];
+const EVERYDAY: EnumSet<Feature> = enum_set!(
+    F::Confusable
+        | F::Lookalikes
+        | F::DefaultPackage
+        | F::JdkNames
+        | F::OddNames
+        | F::Supertypes
+        | F::NullParents
+        | F::Routes
+        | F::Arrays
+);
+/// Cheap enough to turn up beside any theme outside the core.
+const SPICE: EnumSet<Feature> = enum_set!(
+    EVERYDAY
+        | F::UnusualNames
+        | F::Large
+        | F::Defects
+        | F::JarShapes
+        | F::Damage
+        | F::AwkwardPaths
+        | F::ClassPath
+        | F::MultiRelease
+        | F::Packages
+        | F::Resources
+        | F::AddEntries
+        | F::FailingParents
+        | F::Closing
+        | F::Interrupts
+);
+
+const fn theme(families: &'static [&'static str], always: EnumSet<Feature>, often: EnumSet<Feature>) -> Theme {
+    Theme { families, always, often }
+}
+
+/// Blocks take these in turn, so that a short run meets them all.
+pub static THEMES: &[Theme] = &[
+    theme(CORE, enum_set!(F::Routes), EVERYDAY),
+    theme(
+        &["resources"],
+        enum_set!(F::Resources),
+        enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes),
+    ),
+    theme(&["definition"], enum_set!(F::Defects), enum_set!(F::Supertypes | F::Routes)),
+    theme(&["concurrency"], enum_set!(F::Races), enum_set!(F::Routes | F::Supertypes | F::Packages)),
+    theme(&["classpath"], enum_set!(F::JarShapes | F::Damage), enum_set!(F::Resources)),
+    theme(&["linkage"], enum_set!(F::Supertypes | F::BadSupertypes), enum_set!(F::Routes)),
+    theme(
+        CORE,
+        enum_set!(F::Confusable | F::Supertypes | F::Code | F::Casts | F::Records),
+        enum_set!(EVERYDAY | F::FailingParents),
+    ),
+    theme(
+        &["lifecycle"],
+        enum_set!(F::Closing | F::Release),
+        enum_set!(F::Resources | F::Defects | F::ClassPath | F::Packages | F::AddEntries),
+    ),
+    theme(
+        &["classpath"],
+        enum_set!(F::Packages),
+        enum_set!(F::Resources | F::ClassPath | F::AwkwardPaths | F::AddEntries),
+    ),
+    theme(
+        &["classpath", "resources"],
+        enum_set!(F::MultiRelease | F::Resources),
+        enum_set!(F::Packages | F::JarShapes),
+    ),
+    theme(
+        &["caching", "classpath"],
+        enum_set!(F::AddEntries),
+        enum_set!(F::Routes | F::Code | F::Supertypes | F::Resources),
+    ),
+    theme(
+        &["definition", "resources"],
+        enum_set!(F::UnusualNames | F::Versions),
+        enum_set!(F::Resources | F::DefaultPackage),
+    ),
+    theme(
+        CORE,
+        enum_set!(F::JdkNames | F::Lookalikes | F::NullParents | F::FailingParents),
+        enum_set!(EVERYDAY | F::Large),
+    ),
+    theme(&["classpath"], enum_set!(F::ClassPath), enum_set!(F::Resources | F::AwkwardPaths | F::Damage)),
+    theme(&["caching", "lifecycle"], enum_set!(F::Redeploys), enum_set!(F::Resources | F::Closing | F::Packages)),
+    theme(&["linkage"], enum_set!(F::Access | F::Supertypes), enum_set!(F::Code)),
+    theme(&["concurrency"], enum_set!(F::Interrupts | F::Monitors), enum_set!(F::Resources | F::Routes | F::Packages)),
+    theme(&["classpath"], enum_set!(F::Packages | F::Seals), enum_set!()),
+    theme(CORE, enum_set!(F::Arrays | F::OddNames | F::DefaultPackage | F::Confusable), enum_set!(EVERYDAY | F::Many)),
+    theme(
+        &["classpath", "resources"],
+        enum_set!(F::AwkwardPaths | F::Resources | F::Escapes),
+        enum_set!(F::UnusualNames),
+    ),
+    theme(
+        &["definition"],
+        enum_set!(F::Large | F::Defines | F::JdkNames),
+        enum_set!(F::Huge | F::Resources | F::Records),
+    ),
+    theme(&["linkage"], enum_set!(F::Constraints), enum_set!()),
+    theme(&["concurrency"], enum_set!(F::Races | F::Packages), enum_set!(F::CrossedSupertypes)),
+    theme(
+        &["lifecycle"],
+        enum_set!(F::Collect | F::Resources),
+        enum_set!(F::Routes | F::Defects | F::Supertypes | F::Packages | F::Races),
+    ),
+    theme(
+        &["linkage", "definition"],
+        enum_set!(F::Supertypes | F::BadSupertypes | F::Defects),
+        enum_set!(F::Code | F::AddEntries),
+    ),
+    theme(&["classpath"], enum_set!(F::Http), enum_set!(F::Resources | F::UnusualNames | F::Many)),
+];
+
+impl Theme {
+    pub fn roll(&self, dice: &mut Dice<'_>) -> EnumSet<Feature> {
+        let spice = if self.families == CORE { EnumSet::new() } else { SPICE };
+        let chance = |feature| if self.often.contains(feature) { 50 } else { 7 };
+        self.always
+            | (self.often | spice).iter().filter(|&feature| dice.percent(chance(feature))).collect::<EnumSet<_>>()
+    }
+}

@@ -1,0 +1,152 @@
+//! Small pools of names, so that shadowing is common and sloppy keys collide.
+
+use enumset::EnumSet;
+
+use super::dice::Dice;
+use super::features::Feature;
+use crate::profile::{Capability, Target};
+use crate::scenario::Name;
+use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, is_binary_name};
+
+const PLAIN: &[&str] = &["p.A", "p.B", "p.C", "q.A", "p.D", "p.q.A", "q.B"];
+/// Equal by hash code, simple name, prefix, outer class, separator, suffix, or what is left of ".class".
+const CONFUSABLE: &[[&str; 2]] = &[
+    ["p.Aa", "p.BB"],
+    ["p.A", "q.A"],
+    ["p.A", "p.AB"],
+    ["p.A", "p.A$B"],
+    ["p.A.B", "p.A$B"],
+    ["p.q.A", "p.q_A"],
+    ["p.q.A", "pq.A"],
+    ["p.A", "pp.A"],
+    ["p.q", "p.q.A"],
+    ["p.classes.A", "pes.A"],
+    [
+        "p.a.very.deep.package.with.a.rather.long.name.that.goes.on.and.on.A",
+        "p.a.very.deep.package.with.a.rather.long.name.that.goes.on.and.on.B",
+    ],
+];
+const CASE_TWINS: [&str; 2] = ["p.A", "p.a"];
+const LOOKALIKES: &[&str] = &["javafoo.A", "javax.p.A", "javafoo.A", "p.java.A", "sun.p.A", "javaA"];
+const UNUSUAL: &[&str] = &[
+    "p.A$B",
+    "p.A$1",
+    "p.A B",
+    "p.A+B",
+    "p.A%20B",
+    "p.100%",
+    "p.A#B",
+    "p.A!B",
+    "p.A-B",
+    "p.Größe",
+    "p.类",
+    "p.ü.A",
+    "p.𝐀",
+];
+const JDK_SHADOWS: &[&str] = &["java.lang.String", "java.util.ArrayList", "java.p.A"];
+const ODD: &[&str] =
+    &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "[", "[V", "[Lp.A", "[L;", "/p/A"];
+const ABSENT: &[&str] = &["p.Z", "z.A", "Z", "int", "p", "p.A.class", "p.A$Z"];
+const RESOURCES: &[&str] = &["r.txt", "p/r.txt", "p/s.txt", "q/r.txt", "META-INF/services/p.A", "p/r", "p/r.v1.txt"];
+const UNUSUAL_RESOURCES: &[&str] =
+    &["a b.txt", "p/a+b.txt", "p/a%20b.txt", "100%.txt", "a#b.txt", "p/a;b.txt", "p/é.txt", "类/r.txt", "a&b=c.txt"];
+
+/// The names of one block of scenarios.
+#[derive(Clone, Debug, Default)]
+pub struct Pool {
+    /// Classes that entries may hold.
+    pub classes: Vec<Name>,
+    /// Classes that are only asked for.
+    pub strangers: Vec<Name>,
+    /// Resources that entries may hold.
+    pub resources: Vec<Name>,
+    /// Resources that are only asked for.
+    pub stray_resources: Vec<Name>,
+}
+
+impl Pool {
+    pub fn new(dice: &mut Dice<'_>, features: EnumSet<Feature>, target: &Target) -> Self {
+        let on = |feature| features.contains(feature);
+        let mut classes: Vec<String> =
+            PLAIN[..dice.within(2..=PLAIN.len())].iter().map(|name| (*name).to_owned()).collect();
+        let mut strangers = vec![dice.pick(ABSENT).to_owned()];
+        let mut resources: Vec<String> = (0..3).map(|_| dice.pick(RESOURCES).to_owned()).collect();
+        let mut strays = vec!["z.txt".to_owned(), APPLICATION_RESOURCE.to_owned()];
+        let mut draw = |from: &[&str], count: usize, into: &mut Vec<String>| {
+            into.extend((0..count).map(|_| dice.pick(from).to_owned()))
+        };
+        for (feature, from, count) in [
+            (Feature::Lookalikes, LOOKALIKES, 2),
+            (Feature::DefaultPackage, &["A", "B"], 1),
+            (Feature::UnusualNames, UNUSUAL, 5),
+            (Feature::JdkNames, JDK_SHADOWS, 2),
+        ] {
+            draw(from, if on(feature) { count } else { 0 }, &mut classes);
+        }
+        draw(ODD, if on(Feature::OddNames) { 4 } else { 0 }, &mut strangers);
+        draw(UNUSUAL_RESOURCES, if on(Feature::UnusualNames) { 5 } else { 0 }, &mut resources);
+        if on(Feature::JdkNames) {
+            draw(&["java.lang.String", "java.lang.Object", "java.lang.Runnable"], 1, &mut strangers);
+            if target.has(Capability::Jvm) {
+                strangers.extend(["java.sql.Date".to_owned(), "javax.net.SocketFactory".to_owned()]);
+                draw(&["javax.net.SocketFactory", "java.sql.Date"], 1, &mut classes);
+            }
+        }
+        if on(Feature::Confusable) {
+            let twins = target.has(Capability::CaseSensitiveFiles) && dice.percent(25);
+            classes.extend(
+                [if twins { CASE_TWINS } else { dice.pick(CONFUSABLE) }, dice.pick(CONFUSABLE)]
+                    .concat()
+                    .into_iter()
+                    .map(str::to_owned),
+            );
+            resources.extend(if twins { ["p/r.txt", "p/R.txt"] } else { ["p/Aa.txt", "p/BB.txt"] }.map(str::to_owned));
+        }
+        if on(Feature::Many) {
+            classes.extend((0..dice.within(10..=40)).map(|number| format!("p.N{number}")));
+        }
+        if on(Feature::Escapes) {
+            let outside = [
+                format!("../{DECOY_NAME}"),
+                format!("p/../../{DECOY_NAME}"),
+                format!("%2e%2e/{DECOY_NAME}"),
+                DECOY_PATH.to_owned(),
+            ];
+            strays.extend(outside.map(|path| path + ".outside"));
+        }
+        if target.has(Capability::ApplicationLoader) {
+            if dice.percent(15) { &mut classes } else { &mut strangers }.push(APPLICATION_CLASS.to_owned());
+        }
+        let declared: Vec<_> = target.profile.exceptions.iter().flat_map(|exception| exception.patterns()).collect();
+        if let Some(pattern) = dice.any(&declared).filter(|_| dice.percent(70)) {
+            let edges = edges(pattern);
+            resources.extend(edges.iter().map(|name| name.replace('.', "/") + ".txt"));
+            classes.extend(edges);
+        }
+        let usable = |names: Vec<String>| {
+            let mut unique: Vec<Name> = Vec::new();
+            for name in names.into_iter().filter(|name| name.is_ascii() || target.has(Capability::UnicodeFiles)) {
+                unique.extend((!unique.iter().any(|known| **known == name)).then(|| name.into()));
+            }
+            unique
+        };
+        Self {
+            classes: usable(classes),
+            strangers: usable(strangers),
+            resources: usable(resources),
+            stray_resources: usable(strays),
+        }
+    }
+}
+
+/// Names just inside and just outside a declared prefix or package.
+fn edges(pattern: &str) -> Vec<String> {
+    let stem = pattern.trim_end_matches('.');
+    let short = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
+    let names =
+        [format!("{stem}.A"), format!("{stem}.p.A"), format!("{stem}x.A"), format!("{short}.A"), format!("p.{stem}.A")];
+    let storable = |name: &String| {
+        is_binary_name(name) && name.len() < 150 && !name.contains(|c: char| c.is_control() || "\\:".contains(c))
+    };
+    names.into_iter().filter(|name| storable(name) && !name.starts_with("java.")).collect()
+}

@@ -1,0 +1,227 @@
+//! Generates the loader graph over given entries, and the steps on it.
+
+use enumset::EnumSet;
+
+use super::dice::Dice;
+use super::features::Feature;
+use super::pool::Pool;
+use crate::profile::{Capability, NullParent, Target};
+use crate::scenario::names::class_file;
+use crate::scenario::{Ask, Loader, Name, Parent, Pause, Route, Scenario, Step};
+
+pub struct Steps<'a, 'd> {
+    pub dice: &'a mut Dice<'d>,
+    pub features: EnumSet<Feature>,
+    pub pool: &'a Pool,
+    pub target: &'a Target,
+    pub scenario: Scenario,
+}
+
+/// The kinds of step besides loads, each with its weight; a load weighs 100.
+const KINDS: &[(Feature, usize)] = &[
+    (Feature::Resources, 90),
+    (Feature::Packages, 90),
+    (Feature::Code, 70),
+    (Feature::Access, 100),
+    (Feature::Casts, 20),
+    (Feature::Records, 25),
+    (Feature::Defines, 30),
+    (Feature::Arrays, 20),
+    (Feature::AddEntries, 25),
+    (Feature::Redeploys, 20),
+    (Feature::Closing, 12),
+];
+
+impl Steps<'_, '_> {
+    fn roll(&mut self, feature: Feature, chance: usize) -> bool {
+        self.features.contains(feature) && self.dice.percent(chance)
+    }
+
+    pub fn fill(mut self) -> Scenario {
+        let many = self.features.contains(Feature::Many);
+        for _ in 0..self.dice.within(if many { 4..=10 } else { 1..=4 }) {
+            self.add_loader();
+        }
+        if self.scenario.loaders.iter().all(|loader| loader.suite) {
+            let last = self.scenario.loaders.len() - 1;
+            self.scenario.loaders[last] =
+                Loader { suite: false, fails: Vec::new(), ..self.scenario.loaders[last].clone() };
+        }
+        // Races come first, while nothing is loaded.
+        for _ in 0..if self.features.contains(Feature::Races) { self.dice.within(1..=3) } else { 0 } {
+            let race = self.race();
+            self.scenario.steps.push(race);
+        }
+        let slow = !self.features.is_disjoint(Feature::Races | Feature::Http | Feature::Huge);
+        for _ in 0..self.dice.within(if slow {
+            1..=8
+        } else if many {
+            20..=80
+        } else {
+            6..=34
+        }) {
+            let step = self.step();
+            self.scenario.steps.push(step);
+        }
+        if self.roll(Feature::Release, 70) {
+            self.scenario.steps.push(Step::Release);
+        } else if self.roll(Feature::Collect, 30) {
+            let subjects: Vec<_> =
+                (0..self.scenario.loaders.len()).filter(|&each| !self.scenario.loaders[each].suite).collect();
+            self.scenario.steps.push(Step::Collect { loader: self.dice.pick(&subjects) });
+        }
+        self.scenario
+    }
+
+    /// The parent of a loader that has none in the scenario.
+    pub fn root(&mut self) -> Parent {
+        let null = self.target.profile.null_parent != NullParent::Refused && self.roll(Feature::NullParents, 50);
+        if null || !self.target.has(Capability::ApplicationLoader) { Parent::Null } else { Parent::Application }
+    }
+
+    pub fn add_loader(&mut self) {
+        let count = self.scenario.loaders.len();
+        let parent =
+            if count > 0 && self.dice.percent(65) { Parent::Loader(self.dice.below(count)) } else { self.root() };
+        let mut path: Vec<_> = (0..self.scenario.entries.len()).collect();
+        self.dice.shuffle(&mut path);
+        let longest = if self.features.contains(Feature::Many) { path.len() } else { 3 };
+        path.truncate(if self.dice.percent(8) { 0 } else { self.dice.within(1..=longest.max(1)) });
+        path.extend(self.dice.any(&path).filter(|_| self.dice.percent(3)));
+        let mut loader = Loader::new(parent, path);
+        loader.suite = self.target.has(Capability::Jvm) && self.dice.percent(if count == 0 { 45 } else { 15 });
+        if loader.suite && self.roll(Feature::FailingParents, 50) {
+            loader.fails.push(self.dice.pick(&self.pool.classes));
+        }
+        if !loader.suite {
+            loader.path.truncate(if self.target.has(Capability::SeveralEntries) { usize::MAX } else { 1 });
+            let candidates =
+                (0..count).filter(|&other| !self.scenario.loaders[other].suite && self.target.profile.uses_siblings());
+            loader.siblings = candidates.filter(|_| self.dice.percent(45)).take(3).collect();
+        }
+        self.scenario.loaders.push(loader);
+    }
+
+    /// A loader whose answers depend on the subject.
+    fn loader(&mut self) -> usize {
+        let (count, scenario) = (self.scenario.loaders.len(), &self.scenario);
+        let first = self.dice.below(count);
+        let reaches_subject = |&each: &usize| scenario.chain(each).any(|link| !scenario.loaders[link].suite);
+        (first..count).chain(0..first).find(reaches_subject).unwrap_or(first)
+    }
+
+    /// Most often a class that is within the loader's reach.
+    fn class(&mut self, loader: usize) -> Name {
+        match self.dice.below(100) {
+            0..45 => self.held(loader).unwrap_or_else(|| self.dice.pick(&self.pool.classes)),
+            45..85 => self.dice.pick(&self.pool.classes),
+            _ => self.dice.pick(&self.pool.strangers),
+        }
+    }
+
+    fn held(&mut self, loader: usize) -> Option<Name> {
+        let holder =
+            if self.dice.percent(70) { loader } else { self.scenario.loaders[loader].parent.index().unwrap_or(loader) };
+        let classes = &self.scenario.entries[self.dice.any(&self.scenario.loaders[holder].path)?].classes;
+        classes.get(self.dice.below(classes.len())).map(|class| class.name.clone())
+    }
+
+    fn route(&mut self) -> Route {
+        let (route, needs) = match self.dice.below(10) {
+            _ if !self.roll(Feature::Routes, 60) => return Route::Direct,
+            0..4 => return Route::Child,
+            4..7 => (Route::ForName, Capability::ForName),
+            7..9 => (Route::Resolve, Capability::Jvm),
+            _ => (Route::Module, Capability::Modules),
+        };
+        if self.target.has(needs) { route } else { Route::Direct }
+    }
+
+    pub fn step(&mut self) -> Step {
+        let enabled = || KINDS.iter().filter(|(feature, _)| self.features.contains(*feature));
+        let mut left = self.dice.below(100 + enabled().map(|(_, weight)| weight).sum::<usize>());
+        let kind = enabled()
+            .find(|(_, weight)| left.checked_sub(*weight).inspect(|rest| left = *rest).is_none())
+            .map(|(feature, _)| *feature);
+        let loader = self.loader();
+        let (name, entry) = (self.class(loader), self.dice.below(self.scenario.entries.len()));
+        match kind {
+            Some(Feature::Resources) => self.resource(loader, &name),
+            Some(Feature::Packages)
+                if self.target.has(Capability::PackageAttributes) || self.target.has(Capability::CodeSource) =>
+            {
+                Step::Inspect { loader, name }
+            }
+            Some(Feature::Code | Feature::Access) if self.target.has(Capability::Run) => Step::Run { loader, name },
+            Some(Feature::Casts) => {
+                let to_loader = self.loader();
+                let to_name = if self.dice.percent(60) { name.clone() } else { self.class(to_loader) };
+                Step::Cast { loader, name, to_loader, to_name }
+            }
+            Some(Feature::Records) => Step::FindLoaded { loader, name },
+            Some(Feature::Defines) => {
+                let name = if self.dice.percent(50) {
+                    self.dice.pick(&["p.New", "java.p.New"]).into()
+                } else {
+                    self.dice.pick(&self.pool.classes)
+                };
+                Step::Define { loader, name }
+            }
+            Some(Feature::Arrays) => {
+                let element = if self.dice.percent(20) {
+                    self.dice.pick(&["I", "B", "J", "Z"]).to_owned()
+                } else {
+                    format!("L{name};")
+                };
+                Step::load_by(Route::ForName, loader, "[".repeat(self.dice.pick(&[1, 1, 1, 2, 3])) + &element)
+            }
+            Some(Feature::AddEntries) if !self.scenario.entries.is_empty() => Step::AddEntry { loader, entry },
+            Some(Feature::Redeploys) if !self.scenario.entries.is_empty() => self.redeploy(entry),
+            Some(Feature::Closing) => Step::Dispose { loader },
+            _ => {
+                let route = self.route();
+                let (interrupted, monitor_held) =
+                    (self.roll(Feature::Interrupts, 25), self.roll(Feature::Monitors, 12));
+                Step::Load { loader, name, route, interrupted: interrupted && !monitor_held, monitor_held }
+            }
+        }
+    }
+
+    fn resource(&mut self, loader: usize, class: &str) -> Step {
+        let name = match self.dice.below(100) {
+            0..20 if crate::scenario::names::is_binary_name(class) => class_file(class).into(),
+            20..40 => self.dice.pick(&self.pool.stray_resources),
+            _ => self.dice.pick(&self.pool.resources),
+        };
+        Step::Resource { loader, name, interrupted: self.roll(Feature::Interrupts, 25) }
+    }
+
+    /// Also adds the loader that a deployment would build afterwards.
+    fn redeploy(&mut self, entry: usize) -> Step {
+        let mut holders = self.scenario.loaders.iter().filter(|loader| !loader.suite && loader.path.contains(&entry));
+        if let Some(successor) = holders.next().cloned().filter(|_| self.scenario.loaders.len() < 12) {
+            self.scenario.loaders.push(successor);
+        }
+        if self.dice.percent(80) { Step::Rewrite { entry } } else { Step::Delete { entry } }
+    }
+
+    pub fn race(&mut self) -> Step {
+        let first = self.loader();
+        let first_name = self.held(first).unwrap_or_else(|| self.dice.pick(&self.pool.classes));
+        let (same_name, forced) = (self.dice.percent(45), self.dice.percent(85));
+        let mut threads = Vec::new();
+        for position in 0..if self.dice.percent(85) { 2 } else { self.dice.within(3..=4) } {
+            let loader = if position == 0 || self.dice.percent(80) { first } else { self.loader() };
+            let name = if position == 0 || same_name { None } else { self.held(loader) };
+            let route = Some(self.route()).filter(|route| *route != Route::Module).unwrap_or_default();
+            let pause = (forced && (position == 0 || self.dice.percent(20))).then(|| self.pause());
+            threads.push(Ask { loader, name: name.unwrap_or_else(|| first_name.clone()), route, pause });
+        }
+        Step::Race { threads }
+    }
+
+    fn pause(&mut self) -> Pause {
+        let points = [Pause::Define, Pause::Define, Pause::Package, Pause::Package, Pause::Parent, Pause::Supertype];
+        self.dice.pick(if self.target.has(Capability::Jvm) { &points } else { &points[..1] })
+    }
+}

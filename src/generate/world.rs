@@ -1,0 +1,90 @@
+//! Blocks of scenarios that share their entries, so that the files are staged once.
+
+use std::sync::Arc;
+
+use enumset::EnumSet;
+
+use super::dice::Dice;
+use super::entries::Entries;
+use super::features::{Feature, THEMES, Theme};
+use super::motifs;
+use super::pool::Pool;
+use super::steps::Steps;
+use crate::profile::{Capability, Target};
+use crate::scenario::{Entry, EntryKind, Scenario};
+
+/// The scenarios in one block.
+pub const BLOCK: u64 = 16;
+
+/// The scenarios of one seed for one target.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    target: Target,
+    seed: u64,
+    available: EnumSet<Feature>,
+}
+
+struct World {
+    features: EnumSet<Feature>,
+    /// The features that no scenario of the block switches off.
+    always: EnumSet<Feature>,
+    pool: Pool,
+    entries: Arc<Vec<Entry>>,
+}
+
+fn theme(block: u64) -> &'static Theme {
+    &THEMES[(block % THEMES.len() as u64) as usize]
+}
+
+impl Generator {
+    pub fn new(target: &Target, seed: u64) -> Self {
+        Self { target: target.clone(), seed, available: Feature::available(target) }
+    }
+
+    /// The families that a block is there for.
+    pub fn families(block: u64) -> &'static [&'static str] {
+        theme(block).families
+    }
+
+    /// The scenarios with these indexes, which must lie in one block.
+    pub fn scenarios(&self, indexes: std::ops::Range<u64>) -> Vec<Scenario> {
+        let block = indexes.start / BLOCK;
+        let world = self.world(&mut Dice::seeded(&[self.seed, 0, block]), theme(block));
+        indexes.map(|index| self.scenario(&mut Dice::seeded(&[self.seed, 1, index]), &world)).collect()
+    }
+
+    /// One scenario, with every choice taken from `dice`.
+    pub fn roll(&self, dice: &mut Dice<'_>) -> Scenario {
+        let theme = &THEMES[dice.below(THEMES.len())];
+        let world = self.world(dice, theme);
+        self.scenario(dice, &world)
+    }
+
+    fn world(&self, dice: &mut Dice<'_>, theme: &Theme) -> World {
+        let features = theme.roll(dice) & self.available;
+        let pool = Pool::new(dice, features, &self.target);
+        let kind = if self.target.has(Capability::Jars) { EntryKind::Jar } else { EntryKind::Folder };
+        let entries = if features.contains(Feature::Constraints) {
+            motifs::constraint_entries(kind)
+        } else if features.contains(Feature::CrossedSupertypes) {
+            motifs::crossed_entries(kind)
+        } else {
+            Entries { dice, features, pool: &pool, target: &self.target }.all()
+        };
+        World { features, always: theme.always, pool, entries: Arc::new(entries) }
+    }
+
+    fn scenario(&self, dice: &mut Dice<'_>, world: &World) -> Scenario {
+        let mut scenario = Scenario { entries: Arc::clone(&world.entries), ..Scenario::default() };
+        if world.features.contains(Feature::Constraints) {
+            (scenario.loaders, scenario.steps) = motifs::constraint(dice);
+        } else if world.features.contains(Feature::CrossedSupertypes) {
+            (scenario.loaders, scenario.steps) = motifs::crossed(dice);
+        } else {
+            let kept = |feature: &Feature| world.always.contains(*feature) || dice.percent(80);
+            let features = world.features.iter().filter(kept).collect();
+            return Steps { dice, features, pool: &world.pool, target: &self.target, scenario }.fill();
+        }
+        scenario
+    }
+}

@@ -1,0 +1,226 @@
+//! The result of a run. Its JSON form is the `--json` file.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::history::{Definer, Event, Stuck};
+use crate::model::Symptom;
+use crate::rules::Level;
+use crate::scenario::{Scenario, is_default};
+
+/// What a run found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this format.
+    pub version: u32,
+    /// The subject's name.
+    pub subject: String,
+    /// The Java release that it ran on.
+    pub release: u16,
+    /// What it declared, in words.
+    pub profile: String,
+    /// The seed of the scenarios.
+    pub seed: u64,
+    /// Whether a broken `should` fails the run.
+    pub strict: bool,
+    /// Scenarios run, without shrinking.
+    pub scenarios: u64,
+    /// Steps run in them.
+    pub operations: u64,
+    /// Classes seen to be defined in them.
+    pub definitions: u64,
+    /// From start to end; for a merged report, the sum.
+    pub seconds: f64,
+    /// Every selected rule.
+    pub rules: Vec<RuleResult>,
+    /// What else the reader should know.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    /// The rules of baseline entries whose witnesses now pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stale: Vec<String>,
+    /// For a merge of different subjects or releases, the report of each.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parts: Vec<Report>,
+}
+
+/// How one rule fared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RuleResult {
+    /// The rule.
+    pub id: String,
+    /// How firmly it is demanded.
+    pub level: Level,
+    /// The outcome.
+    pub status: Status,
+    /// The scenarios that put it to the test.
+    pub exercised: u64,
+    /// The scenarios in which it held.
+    pub held: u64,
+    /// The scenarios in which it did not, whichever rule's finding was the cause.
+    pub violated: u64,
+    /// Why it was skipped or not exercised.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    /// Its finding; one that is not accepted, if there is one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counterexample: Option<Counterexample>,
+    /// Further findings, in which it is broken in other ways.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub others: Vec<Counterexample>,
+}
+
+/// The outcome of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// It was put to the test and held.
+    Passed,
+    /// It has a finding.
+    Failed,
+    /// It needs a capability that is absent.
+    Skipped,
+    /// No scenario put it to the test.
+    NotExercised,
+}
+
+/// How often a failure showed when its scenario was run again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rate {
+    /// Runs that failed.
+    pub failed: u32,
+    /// All runs.
+    pub runs: u32,
+}
+
+/// The smallest scenario that breaks a rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// Where the scenario is saved, if the run saves any.
+    pub scenario: Option<PathBuf>,
+    /// Where its reproducer is saved.
+    pub repro: Option<PathBuf>,
+    /// Its loaders.
+    pub loaders: usize,
+    /// Its class files.
+    pub classes: usize,
+    /// Its steps.
+    pub steps: usize,
+    /// The guilty step, counting from 1; one past the last is the closing of the loaders.
+    pub step: usize,
+    pub(crate) symptom: Symptom,
+    /// What should have happened.
+    pub expected: String,
+    /// What did.
+    pub observed: String,
+    /// What `URLClassLoader` does in the same place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stock: Option<String>,
+    /// The loaders that the request should have reached, in order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) route: Vec<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) expected_definer: Option<Definer>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) observed_definer: Option<Definer>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) stuck: Vec<Stuck>,
+    /// Set if it does not show on every run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flaky: Option<Rate>,
+    /// Why it does not fail the run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepted: Option<String>,
+    /// The command that runs it again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replay: Option<String>,
+    /// The text of its reproducer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reproducer: Option<String>,
+    /// The scenario itself.
+    pub content: Scenario,
+}
+
+impl RuleResult {
+    pub(crate) fn new(
+        id: &str,
+        level: Level,
+        held: u64,
+        violated: u64,
+        skipped: Option<String>,
+        mut found: Vec<Counterexample>,
+    ) -> Self {
+        found.sort_by_key(|each| {
+            (each.accepted.is_some(), each.flaky.is_some(), each.loaders + each.classes + each.steps)
+        });
+        let (status, exercised, reason) = match skipped {
+            _ if !found.is_empty() => (Status::Failed, held + violated.max(1), None),
+            Some(reason) => (Status::Skipped, 0, Some(reason)),
+            None if held > 0 => (Status::Passed, held, None),
+            None if violated > 0 => (Status::NotExercised, 0, Some("hidden behind another rule's finding".into())),
+            None => (Status::NotExercised, 0, None),
+        };
+        let mut found = found.into_iter();
+        Self {
+            id: id.to_owned(),
+            level,
+            status,
+            exercised,
+            held,
+            violated,
+            reason,
+            counterexample: found.next(),
+            others: found.collect(),
+        }
+    }
+
+    /// Its finding, unless that is accepted.
+    pub fn open_finding(&self) -> Option<&Counterexample> {
+        self.counterexample.as_ref().filter(|finding| finding.accepted.is_none())
+    }
+
+    /// All its findings.
+    pub fn findings(&self) -> impl Iterator<Item = &Counterexample> {
+        self.counterexample.iter().chain(&self.others)
+    }
+}
+
+impl Report {
+    pub(crate) const VERSION: u32 = 1;
+
+    /// The result of the rule `id`.
+    pub fn rule(&self, id: &str) -> Option<&RuleResult> {
+        self.rules.iter().find(|rule| rule.id == id)
+    }
+
+    /// The rules that have a finding, accepted or not.
+    pub fn failed(&self) -> impl Iterator<Item = &RuleResult> {
+        self.rules.iter().filter(|rule| rule.status == Status::Failed)
+    }
+
+    /// Whether the finding of `rule` makes the exit code 1.
+    pub fn fails_on(&self, rule: &RuleResult) -> bool {
+        rule.open_finding().is_some() && (self.strict || rule.level == Level::Must)
+    }
+
+    /// 0 if nothing fails the run, 1 if something does, 2 if nothing was exercised.
+    pub fn exit_code(&self) -> u8 {
+        // That a subject neither hung nor died is no result by itself.
+        let telling = |rule: &RuleResult| {
+            rule.exercised > 0 && (!rule.id.starts_with("lifecycle/never-") || self.rules.len() <= 2)
+        };
+        if self.rules.iter().any(|rule| self.fails_on(rule)) || !self.stale.is_empty() {
+            1
+        } else if self.rules.iter().any(telling) && self.parts.iter().all(|part| part.exit_code() != 2) {
+            0
+        } else {
+            2
+        }
+    }
+}

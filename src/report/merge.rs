@@ -1,0 +1,89 @@
+//! Reads reports back and joins them.
+
+use std::path::Path;
+
+use super::data::{Counterexample, Report, RuleResult, Status};
+use crate::rules::RULES;
+use crate::scenario::FileError;
+
+const MAX_REPORT_BYTES: u64 = 64 << 20;
+
+impl Report {
+    /// Reads a `--json` file.
+    ///
+    /// # Errors
+    /// If it cannot be read or is not a report.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let fault = |line, cause: String| FileError { path: path.to_owned(), line, cause };
+        let text = crate::scenario::read_limited(path, MAX_REPORT_BYTES)?;
+        let parsed = serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}'));
+        let report =
+            parsed.map_err(|error| fault(Some(error.line()), format!("this is not a loadercheck report: {error}")))?;
+        if report.version != Self::VERSION {
+            return Err(fault(
+                None,
+                format!("report version {} is not {}, the one this loadercheck reads", report.version, Self::VERSION),
+            ));
+        }
+        let invalid = report
+            .parts
+            .iter()
+            .chain([&report])
+            .flat_map(|part| &part.rules)
+            .flat_map(RuleResult::findings)
+            .find_map(|finding| finding.content.validate().err());
+        invalid.map_or(Ok(report.clone()), |(_, cause)| {
+            Err(fault(None, format!("a finding's scenario is not valid: {cause}")))
+        })
+    }
+
+    /// Joins shards into one run. Different subjects or releases are also kept apart, as `parts`.
+    pub fn merge(reports: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut parts: Vec<Self> = Vec::new();
+        for report in
+            reports.into_iter().flat_map(|report| if report.parts.is_empty() { vec![report] } else { report.parts })
+        {
+            match parts.iter_mut().find(|part| {
+                (&part.subject, part.release, &part.profile) == (&report.subject, report.release, &report.profile)
+            }) {
+                Some(part) => part.absorb(&report),
+                None => parts.push(report),
+            }
+        }
+        let mut whole = parts.first()?.clone();
+        parts[1..].iter().for_each(|part| whole.absorb(part));
+        if parts.len() > 1 {
+            let mut names: Vec<_> = parts.iter().map(|part| part.subject.as_str()).collect();
+            names.dedup();
+            whole.subject = names.join(", ");
+            whole.parts = parts;
+        }
+        Some(whole)
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.scenarios += other.scenarios;
+        self.operations += other.operations;
+        self.definitions += other.definitions;
+        self.seconds += other.seconds;
+        self.strict |= other.strict;
+        for (ours, theirs) in [(&mut self.notes, &other.notes), (&mut self.stale, &other.stale)] {
+            ours.extend(theirs.iter().filter(|each| !ours.contains(each)).cloned().collect::<Vec<_>>());
+        }
+        for theirs in &other.rules {
+            match self.rules.iter_mut().find(|ours| ours.id == theirs.id) {
+                Some(ours) => *ours = joined(ours, theirs),
+                None => self.rules.push(theirs.clone()),
+            }
+        }
+        self.rules.sort_by_key(|result| RULES.iter().position(|rule| rule.id == result.id));
+    }
+}
+
+fn joined(ours: &RuleResult, theirs: &RuleResult) -> RuleResult {
+    let mut found: Vec<Counterexample> = ours.findings().chain(theirs.findings()).cloned().collect();
+    found.sort_by_key(|each| (each.symptom as u8, each.accepted.is_some(), each.loaders + each.classes + each.steps));
+    found.dedup_by_key(|each| each.symptom);
+    let skipped = ours.reason.clone().filter(|_| ours.status == Status::Skipped && theirs.status == Status::Skipped);
+    RuleResult::new(&ours.id, ours.level, ours.held + theirs.held, ours.violated + theirs.violated, skipped, found)
+}

@@ -1,0 +1,135 @@
+//! Reports as plain text.
+
+use std::fmt::Write as _;
+
+use super::data::{Counterexample, Report, RuleResult, Status};
+use super::describe::{self, printable};
+use crate::history::Event;
+use crate::rules::{self, FAMILIES};
+use crate::scenario::Step;
+
+const LABEL_WIDTH: usize = 12;
+const STACK_FRAMES: usize = 12;
+
+/// A labelled block of lines.
+fn block(out: &mut String, label: &str, lines: impl IntoIterator<Item = String>) {
+    for (position, line) in
+        lines.into_iter().flat_map(|text| text.lines().map(printable).collect::<Vec<_>>()).enumerate()
+    {
+        let label = if position == 0 { label } else { "" };
+        let _ = writeln!(out, "  {label:LABEL_WIDTH$}{}", line.trim_end());
+    }
+}
+
+/// One finding in full.
+pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
+    let (scenario, rule) = (&found.content, rules::find(&result.id).ok());
+    let mut out = format!("FAILED {} ({})\n", printable(&result.id), result.level);
+    rule.iter().for_each(|rule| _ = writeln!(out, "  {}\n", rule.statement));
+    block(&mut out, "loaders", describe::loader_tree(scenario));
+    block(&mut out, "files", describe::files(scenario));
+    let steps = scenario
+        .steps
+        .iter()
+        .map(|step| describe::step(scenario, step))
+        .chain((found.step > scenario.steps.len()).then(|| "close the loaders".into()));
+    let numbered = |(position, step)| {
+        format!("{}. {step}{}", position + 1, if position + 1 == found.step { "   <-- fails" } else { "" })
+    };
+    block(&mut out, "steps", steps.enumerate().map(numbered));
+    block(&mut out, "threads", interleaving(found));
+    block(&mut out, "expected", [found.expected.clone()]);
+    block(&mut out, "observed", [found.observed.clone()]);
+    for stuck in &found.stuck {
+        block(
+            &mut out,
+            &printable(&stuck.thread),
+            stuck.stack.iter().take(STACK_FRAMES).map(|frame| format!("at {frame}")),
+        );
+    }
+    block(&mut out, "stock", found.stock.iter().map(|stock| format!("URLClassLoader gives {stock}")));
+    block(
+        &mut out,
+        "flaky",
+        found.flaky.map(|rate| format!("it showed in {} of {} further runs", rate.failed, rate.runs)),
+    );
+    block(&mut out, "source", rule.map(|rule| rule.source.to_owned()));
+    block(&mut out, "replay", found.replay.clone());
+    block(&mut out, "reproducer", found.repro.iter().map(|path| path.display().to_string()));
+    out
+}
+
+/// A column for each thread, and a row for each thing that one of them did.
+fn interleaving(found: &Counterexample) -> Vec<String> {
+    let Some(Step::Race { threads }) = found.content.steps.get(found.step.wrapping_sub(1)) else { return Vec::new() };
+    let cell = |&Event(thread, moment): &Event| Some((thread, describe::moment(threads.get(thread)?, moment)));
+    let cells: Vec<_> = found.events.iter().filter_map(cell).filter(|_| !found.content.has_unforced_race()).collect();
+    let Some(width) = cells.iter().map(|(_, text)| text.chars().count() + 3).max() else { return Vec::new() };
+    let header = (1..=threads.len()).map(|number| format!("{:width$}", format!("thread {number}"))).collect();
+    std::iter::once(header).chain(cells.iter().map(|(thread, text)| " ".repeat(thread * width) + text)).collect()
+}
+
+/// Every open finding, then a line for each family.
+pub fn render(report: &Report) -> String {
+    let mut out = String::new();
+    for result in &report.rules {
+        result.open_finding().iter().for_each(|found| _ = writeln!(out, "{}", finding(result, found)));
+    }
+    for part in if report.parts.is_empty() { std::slice::from_ref(report) } else { &report.parts } {
+        summary(&mut out, part);
+    }
+    out
+}
+
+fn summary(out: &mut String, report: &Report) {
+    let _ = writeln!(out, "{} on Java {}: {}", printable(&report.subject), report.release, printable(&report.profile));
+    for family in FAMILIES {
+        let rules: Vec<_> = report.rules.iter().filter(|rule| rule.id.split('/').next() == Some(family)).collect();
+        if !rules.is_empty() {
+            let _ = writeln!(out, "  {family:13}{}", counts(&rules));
+        }
+    }
+    let mut needs: Vec<_> = report
+        .rules
+        .iter()
+        .filter_map(|rule| rule.reason.as_deref()?.strip_prefix("needs "))
+        .flat_map(|list| list.split(", "))
+        .collect();
+    needs.sort_unstable();
+    needs.dedup();
+    let mut notes: Vec<_> = report.notes.clone();
+    notes.extend((!needs.is_empty()).then(|| format!("Skipped for lack of: {}.", needs.join(", "))));
+    for result in report.failed() {
+        notes.push(match result.counterexample.as_ref().and_then(|found| found.accepted.as_ref()) {
+            Some(reason) => format!("accepted: {}. {reason}", result.id),
+            None if report.fails_on(result) => format!("failed: {}", result.id),
+            None => format!("failed, but only a `should`; --strict would count it: {}", result.id),
+        });
+    }
+    notes.extend(
+        report
+            .stale
+            .iter()
+            .map(|rule| format!("stale: the baseline's witness for {rule} now passes; remove its entry")),
+    );
+    notes.iter().for_each(|note| _ = writeln!(out, "{}", printable(note)));
+    let verdict = ["ok", "FAILED", "nothing was exercised"][usize::from(report.exit_code())];
+    let Report { scenarios, operations, seconds, seed, .. } = report;
+    let _ = writeln!(out, "{verdict}: {scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}");
+}
+
+/// Such as "12 passed, 1 skipped".
+pub fn counts(rules: &[&RuleResult]) -> String {
+    let kinds = [
+        (Status::Passed, "passed"),
+        (Status::Failed, "failed"),
+        (Status::Skipped, "skipped"),
+        (Status::NotExercised, "not exercised"),
+    ];
+    let counted = kinds.iter().map(|(status, word)| (rules.iter().filter(|rule| rule.status == *status).count(), word));
+    counted
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, word)| format!("{count} {word}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,53 @@
+//! Saves a finding with its reproducer, and puts it into the form that reports hold.
+
+use super::check::Check;
+use super::store::Store;
+use super::triage::Finding;
+use crate::error::Result;
+use crate::model::Expected;
+use crate::report::Counterexample;
+use crate::rules::{Level, Rule};
+
+pub fn counterexample(
+    check: &Check,
+    store: Option<&Store>,
+    rule: &'static Rule,
+    finding: &Finding,
+) -> Result<Counterexample> {
+    let (witness, deviation) = (&finding.witness, finding.witness.deviation());
+    let scenario = &witness.scenario;
+    let path = store.map(|store| store.save(rule.id, scenario)).transpose()?;
+    let replay = path.as_ref().map(|path| match &check.subject.arguments {
+        Some(subject) => {
+            let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
+            let strict = (rule.level == Level::Should).then(|| "--strict".to_owned());
+            shell_words::join(start.iter().chain(subject).chain(&check.profile_arguments).chain(&strict))
+        }
+        None => format!("cargo test -- {}", rule.id),
+    });
+    let mut route: Vec<_> =
+        deviation.touched.iter().filter(|(_, name)| deviation.touched[0].1 == *name).map(|(node, _)| *node).collect();
+    route.dedup();
+    Ok(Counterexample {
+        scenario: path,
+        repro: None,
+        loaders: scenario.loaders.len(),
+        classes: scenario.class_count(),
+        steps: scenario.steps.len(),
+        step: witness.case.step + 1,
+        symptom: deviation.symptom,
+        expected: deviation.expected.words(scenario),
+        observed: deviation.observed.clone(),
+        stock: finding.stock.clone(),
+        route,
+        expected_definer: if let Expected::Class(class) = &deviation.expected { Some(class.definer) } else { None },
+        observed_definer: deviation.observed_definer,
+        events: witness.observation.events.clone(),
+        stuck: witness.observation.stuck.clone(),
+        flaky: finding.flaky,
+        accepted: None,
+        replay,
+        reproducer: None,
+        content: scenario.clone(),
+    })
+}

@@ -1,0 +1,144 @@
+//! Finds out what a subject's adapter can do, by asking it to do each thing once.
+
+use enumset::EnumSet;
+
+use super::session::Session;
+use crate::error::{Error, Result};
+use crate::history::Observation;
+use crate::model::Words;
+use crate::profile::{Capability, Profile, Target};
+use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Route, Scenario, Step};
+use crate::subject::Subject;
+use crate::subject::protocol::Mode;
+
+const DEFAULT_RELEASE: u16 = 17;
+
+/// A loader and an entry that the subject is known to accept.
+#[derive(Clone, Copy, Debug)]
+pub struct Footing {
+    pub root: Parent,
+    pub kind: EntryKind,
+}
+
+impl Footing {
+    /// One loader that holds `p.A`.
+    pub fn scenario(self, steps: Vec<Step>) -> Scenario {
+        Scenario::new(vec![Loader::new(self.root, [0])], vec![Entry::new(self.kind, [Class::new("p.A")])], steps)
+    }
+}
+
+/// The last observation of `scenario`; `None` if the subject was lost, which the search will report.
+pub fn observe(session: &mut Session, scenario: &Scenario) -> Result<Option<Observation>> {
+    let history = session.run_one(scenario, Mode::Shared)?.history;
+    Ok(history.observations.last().filter(|_| history.observations.len() == scenario.steps.len()).cloned())
+}
+
+/// Starts the subject, and gives what it can do whatever its profile says.
+pub fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Footing)> {
+    let greeting = session.start(true)?;
+    let footing = footing(session)?;
+    let release = greeting.release.unwrap_or(DEFAULT_RELEASE);
+    let mut capabilities = !Capability::opt_in() | subject.has | greeting.has.iter().copied().collect::<EnumSet<_>>();
+    capabilities -= greeting.lacks.iter().copied().collect::<EnumSet<_>>();
+    let mut keep_if = |capability, present: bool| _ = present || capabilities.remove(capability);
+    keep_if(Capability::ApplicationLoader, footing.root == Parent::Application);
+    keep_if(Capability::CaseSensitiveFiles, session.stage.is_case_sensitive());
+    keep_if(Capability::SealedClasses, release >= 17);
+
+    keep_if(Capability::LockOwners, greeting.has.contains(&Capability::LockOwners));
+    for (probed, scenario, shown) in probes(footing) {
+        let present = observe(session, &scenario)?
+            .is_none_or(|seen| !seen.unsupported && (seen.refused.is_some() || shown(&seen)));
+        probed.iter().for_each(|capability| keep_if(capability, present));
+    }
+    Ok((Target { profile: Profile::default(), capabilities, release }, footing))
+}
+
+impl Target {
+    /// What can be tested of a subject with these abilities that declares `profile`.
+    pub(crate) fn declaring(self, profile: Profile) -> Self {
+        Self {
+            capabilities: (self.capabilities | profile.declared & Capability::opt_in()) - profile.denied,
+            profile,
+            ..self
+        }
+    }
+}
+
+fn footing(session: &mut Session) -> Result<Footing> {
+    let (mut built, mut refusal) = (None, None);
+    for root in [Parent::Application, Parent::Null] {
+        for kind in [EntryKind::Jar, EntryKind::Folder] {
+            let footing = Footing { root, kind };
+            let scenario = footing.scenario(vec![Step::load(0, "p.A")]);
+            let executed = session.run_one(&scenario, Mode::Shared)?;
+            match executed.history.observations.first() {
+                Some(Observation { unsupported: true, .. }) => {}
+                Some(Observation { refused: Some(thrown), .. }) => {
+                    refusal.get_or_insert(Words { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
+                }
+                Some(Observation { loads, .. }) if matches!(loads[..], [crate::history::Answer::Class(_)]) => {
+                    return Ok(footing);
+                }
+                _ => _ = built.get_or_insert(footing),
+            }
+        }
+        if let Some(footing) = built {
+            return Ok(footing);
+        }
+    }
+    Err(Error::Start(match refusal {
+        Some(thrown) => format!("the subject's loader cannot be built over a plain jar or folder: {thrown}"),
+        None => "the subject answers \"unsupported\" even to a plain load".into(),
+    }))
+}
+
+/// Refuses a profile that names siblings if the subject has no way to take them.
+pub fn check_siblings(session: &mut Session, footing: Footing, profile: &Profile) -> Result<()> {
+    let mut scenario = footing.scenario(vec![Step::load(1, "p.A")]);
+    scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(footing.root, [0]) });
+    if profile.uses_siblings() && observe(session, &scenario)?.is_some_and(|seen| seen.unsupported) {
+        let advice =
+            "give the factory a method link(ClassLoader loader, ClassLoader sibling), or the adapter its link method";
+        return Err(Error::Usage(format!("the profile names siblings, but the subject takes none: {advice}")));
+    }
+    Ok(())
+}
+
+type Probe = (EnumSet<Capability>, Scenario, fn(&Observation) -> bool);
+
+fn probes(footing: Footing) -> Vec<Probe> {
+    use Capability as C;
+    let (loader, name) = (0, || Name::from("p.A"));
+    let doing = |probed: EnumSet<Capability>, step| -> Probe { (probed, footing.scenario(vec![step]), |_| true) };
+    let mut counting = footing.scenario(vec![Step::Run { loader, name: name() }]);
+    counting.entries_mut()[0].classes[0].code = Some(Code::Count);
+    let mut beside_suite = footing.scenario(vec![Step::load(1, "p.A")]);
+    beside_suite.loaders.push(Loader { suite: true, ..Loader::new(footing.root, [0]) });
+
+    vec![
+        (C::Jvm.into(), beside_suite, |_| true),
+        (C::Run.into(), counting, |seen| seen.returned.is_some()),
+        (
+            C::Cast.into(),
+            footing.scenario(vec![Step::Cast { loader, name: name(), to_loader: loader, to_name: name() }]),
+            |seen| seen.assignable.is_some(),
+        ),
+        (
+            C::PackageAttributes | C::CodeSource | C::Sealing,
+            footing.scenario(vec![Step::Inspect { loader, name: name() }]),
+            |seen| seen.origin.is_some(),
+        ),
+        doing(C::ForName.into(), Step::load_by(Route::ForName, loader, name())),
+        doing(C::Modules.into(), Step::load_by(Route::Module, loader, name())),
+        doing(C::FindLoaded.into(), Step::FindLoaded { loader, name: name() }),
+        doing(C::Define.into(), Step::Define { loader, name: "p.B".into() }),
+        doing(C::Resources.into(), Step::resource(loader, "p/A.class")),
+        doing(C::AddEntry.into(), Step::AddEntry { loader, entry: 0 }),
+        doing(C::Redeploy.into(), Step::Rewrite { entry: 0 }),
+        doing(C::Close.into(), Step::Dispose { loader }),
+        doing(C::Descriptors.into(), Step::Release),
+        doing(C::Collect.into(), Step::Collect { loader }),
+        doing(C::Races.into(), Step::Race { threads: vec![Ask::new(loader, name()); 2] }),
+    ]
+}

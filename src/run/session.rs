@@ -1,0 +1,125 @@
+//! One worker's stage and subject: runs scenarios, and starts the subject again when it is lost.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::history::{History, Loss};
+use crate::model::{Case, Layout, cases};
+use crate::profile::Target;
+use crate::scenario::Scenario;
+use crate::stage::{Stage, Staged};
+use crate::subject::protocol::{Greeting, Mode, Request, is_deadlock};
+use crate::subject::{Driver, Subject};
+
+/// Bounds whatever a subject leaks.
+const SCENARIOS_PER_PROCESS: usize = 50_000;
+/// Enough to shrink a hang by. What comes of it is confirmed with the full timeout.
+const SHORT_TIMEOUT: Duration = Duration::from_millis(300);
+
+/// What every session of a run knows about how the subject gets lost.
+#[derive(Debug)]
+pub struct Pace {
+    pub timeout: Duration,
+    /// It has once used up the whole timeout, so later silences need not be waited out.
+    pub hangs: AtomicBool,
+    /// It has once died, so each answer must be sent before the next step begins.
+    pub crashes: AtomicBool,
+}
+
+impl Pace {
+    pub fn new(timeout: Duration) -> Arc<Self> {
+        Arc::new(Self { timeout, hangs: AtomicBool::new(false), crashes: AtomicBool::new(false) })
+    }
+}
+
+/// A scenario that has been run.
+#[derive(Debug)]
+pub struct Executed {
+    pub staged: Arc<Staged>,
+    pub history: History,
+    /// The subject had to be stopped afterwards.
+    pub lost: bool,
+}
+
+impl Executed {
+    pub fn cases(&self, scenario: &Scenario, target: &Target) -> Vec<Case> {
+        cases(scenario, &Layout::new(&scenario.entries), &self.staged, target, &self.history)
+    }
+}
+
+pub struct Session {
+    // Declared first, so that the subject is gone before its files are.
+    driver: Option<Box<dyn Driver>>,
+    pub stage: Stage,
+    subject: Subject,
+    pace: Arc<Pace>,
+    served: usize,
+}
+
+impl Session {
+    pub fn new(subject: &Subject, pace: &Arc<Pace>) -> Result<Self> {
+        Ok(Self { driver: None, stage: Stage::new()?, subject: subject.clone(), pace: Arc::clone(pace), served: 0 })
+    }
+
+    /// A session with a new process, which waits out every silence.
+    pub fn fresh(&self) -> Result<Self> {
+        let pace = Pace::new(self.pace.timeout);
+        pace.crashes.store(true, Relaxed);
+        Self::new(&self.subject, &pace)
+    }
+
+    pub fn start(&mut self, describe: bool) -> Result<Greeting> {
+        self.driver = None;
+        let (driver, greeting) = self.subject.launcher.start(&self.stage.application, describe, self.pace.timeout)?;
+        (self.driver, self.served) = (Some(driver), 0);
+        Ok(greeting)
+    }
+
+    pub fn run_one(&mut self, scenario: &Scenario, mode: Mode) -> Result<Executed> {
+        let mut result = None;
+        self.run(std::slice::from_ref(scenario), mode, |_, executed| result = Some(executed))?;
+        Ok(result.expect("a batch runs at least its first scenario"))
+    }
+
+    /// Runs scenarios until the subject is lost, and tells how many it ran.
+    pub fn run(&mut self, scenarios: &[Scenario], mode: Mode, mut each: impl FnMut(usize, Executed)) -> Result<usize> {
+        let is_java = self.subject.launcher.is_java();
+        if self.driver.is_none() || self.served > SCENARIOS_PER_PROCESS || mode == Mode::Isolated && !is_java {
+            self.start(false)?;
+        }
+        let (mut staged, mut requests) = (Vec::new(), Vec::new());
+        for scenario in scenarios {
+            let files = self.stage.stage(scenario)?;
+            let mut request = Request::new(scenario, &files, &self.stage.application);
+            if is_java {
+                (request.mode, request.flush) = (mode, self.pace.crashes.load(Relaxed));
+            }
+            staged.push(files);
+            requests.push(Arc::new(request));
+        }
+        let mut driver = self.driver.take().expect("it was started above");
+        driver.send(&requests);
+        self.served += requests.len();
+        for (position, (request, staged)) in requests.iter().zip(staged).enumerate() {
+            let timeout =
+                if self.pace.hangs.load(Relaxed) { SHORT_TIMEOUT.min(self.pace.timeout) } else { self.pace.timeout };
+            let history = driver.receive(request, timeout)?;
+            match history.loss {
+                Some(Loss::Hang) => self.pace.hangs.store(true, Relaxed),
+                Some(Loss::Crash(_)) => self.pace.crashes.store(true, Relaxed),
+                None => {}
+            }
+            let last = request.steps.iter().zip(&history.observations).next_back();
+            if history.loss.is_some() || last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen)) {
+                drop(driver);
+                each(position, Executed { staged, history, lost: true });
+                return Ok(position + 1);
+            }
+            each(position, Executed { staged, history, lost: false });
+        }
+        self.driver = Some(driver);
+        Ok(requests.len())
+    }
+}
