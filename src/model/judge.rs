@@ -109,6 +109,8 @@ impl<'a> Judge<'a> {
         let walk = &mut self.world.walk;
         walk.unsure |= !(walk.facts | self.context).is_disjoint(self.excused)
             || walk.facts.contains(Fact::Module) && !self.defines_itself;
+        // The adapter could not run the code that the model has.
+        walk.unsure |= matches!(then, Then::Returns(_)) && seen.returned.is_none();
         // A pause point that was never reached has tested nothing.
         let unforced = matches!(step, Step::Race { threads } if threads.iter().any(|ask| ask.pause.is_some()))
             && !seen.events.iter().any(|event| event.1 == Moment::Paused);

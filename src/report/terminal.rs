@@ -118,6 +118,22 @@ fn summary(out: &mut String, report: &Report) {
     let _ = writeln!(out, "{verdict}: {scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}");
 }
 
+impl std::fmt::Display for Report {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&render(self))
+    }
+}
+
+/// Its finding in full, or else its status.
+impl std::fmt::Display for RuleResult {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.counterexample {
+            Some(found) => formatter.write_str(&finding(self, found)),
+            None => write!(formatter, "{}: {}", printable(&self.id), counts(&[self])),
+        }
+    }
+}
+
 /// Such as "12 passed, 1 skipped".
 pub fn counts(rules: &[&RuleResult]) -> String {
     let kinds = [

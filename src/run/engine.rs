@@ -74,8 +74,7 @@ impl<'a> Engine<'a> {
         for entry in accepted {
             let harvest = engine.harvest_one(&entry.witness)?;
             // A witness that could not run here has not passed.
-            let position = crate::rules::RULES.iter().position(|rule| rule.id == entry.rule.id).unwrap_or_default();
-            let [held, violated] = harvest.tally.rules[position].map(|count| count.scenarios > 0);
+            let [held, violated] = harvest.tally.of(entry.rule).map(|count| count > 0);
             let stale = held && !violated && !entry.witness.has_unforced_race();
             engine.ledger.accepting = Some((Some(entry.rule), entry.reason.clone()));
             engine.examine(harvest.suspects.into_sorted().into_iter().filter(|_| violated))?;
@@ -106,10 +105,14 @@ impl<'a> Engine<'a> {
 
     fn harvest_one(&mut self, scenario: &Scenario) -> Result<Harvest> {
         let runs = if scenario.has_unforced_race() { super::lab::RETRIES } else { 1 };
-        let supply = Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE);
+        self.harvest(&Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE))
+    }
+
+    /// Runs a supply on one worker, up to the first loss, and examines nothing.
+    pub fn harvest(&mut self, supply: &dyn Supply) -> Result<Harvest> {
         let round = Round {
             target: &self.target,
-            supply: &supply,
+            supply,
             leftovers: &Mutex::default(),
             known: &[],
             avoided: &[],

@@ -44,7 +44,7 @@ impl Lab<'_> {
     pub fn shrink(&mut self, witness: Witness, known: &[Signature]) -> Result<Witness> {
         let goal = witness.signature();
         let wanted =
-            |_: &Case, seen: &Signature| goal.shows_like(seen) && !known.iter().any(|known| known.explains(seen));
+            |_: &Case, seen: &Signature| goal.shrinks_to(seen) && !known.iter().any(|known| known.explains(seen));
         let cut = without_unused(&edited(&witness.scenario, |copy| copy.steps.truncate(witness.case.step + 1)));
         let mut best = self.find(&cut, &wanted)?.unwrap_or(witness);
         let mut reducer = Reducer::new(best.scenario.clone());

@@ -115,7 +115,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn fails_the_run(&self) -> bool {
-        !self.check.write_baseline && self.open().any(|entry| self.check.strict || entry.rule.level == Level::Must)
+        let awaited = |entry: &&Entry| self.check.stop_at.as_ref().is_none_or(|rule| rule == entry.rule.id);
+        !self.check.write_baseline
+            && self.open().filter(awaited).any(|entry| self.check.strict || entry.rule.level == Level::Must)
     }
 
     pub fn report(mut self, target: &Target, tally: &Tally, elapsed: Duration) -> Result<Report> {

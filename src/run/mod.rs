@@ -6,6 +6,7 @@ mod causes;
 mod check;
 mod corpus;
 mod counterexample;
+mod detect;
 mod engine;
 mod infer;
 mod lab;

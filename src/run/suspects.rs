@@ -25,6 +25,15 @@ impl Signature {
         self.aspect == other.aspect && self.symptom == other.symptom
     }
 
+    /// Also allows the symptom that this one has when the class is otherwise sound.
+    pub fn shrinks_to(&self, other: &Self) -> bool {
+        let plainer = matches!(
+            (self.symptom, other.symptom),
+            (Symptom::WrongError, Symptom::Threw) | (Symptom::Hidden, Symptom::Absent)
+        );
+        self.shows_like(other) || plainer && self.aspect == other.aspect
+    }
+
     /// Whether `other` is this failure again, with or without more going on around it.
     pub fn explains(&self, other: &Self) -> bool {
         self.shows_like(other) && self.facts.is_subset(other.facts)

@@ -2,7 +2,7 @@
 
 use crate::history::{Answer, ClassInfo, Definer, History};
 use crate::model::Case;
-use crate::rules::{RULES, Verdict, about};
+use crate::rules::{RULES, Rule, Verdict, about};
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -46,6 +46,12 @@ impl Tally {
                 }
             }
         }
+    }
+
+    /// The scenarios in which `rule` held, and those in which it did not.
+    pub fn of(&self, rule: &Rule) -> [u64; 2] {
+        let position = RULES.iter().position(|each| each.id == rule.id).expect("every rule is registered");
+        self.rules[position].map(|count| count.scenarios)
     }
 
     pub fn add(&mut self, other: &Self) {

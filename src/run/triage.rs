@@ -59,14 +59,13 @@ impl Triage {
         let mut lab = Lab { session, target, mode, flaky: false };
         let verdict = self.verdict(&mut lab, suspect)?;
         self.known.push(suspect.signature);
-        let Verdict::Found(witness, flaky) = verdict else { return Ok(None) };
+        let Verdict::Found(mut witness, flaky) = verdict else { return Ok(None) };
+        witness.case.facts = essential_facts(&mut lab, &witness)?;
         let mut signature = witness.signature();
         // With no facts to tell its cases apart by, a failure that comes and goes explains its like.
-        signature.facts = if flaky.is_some() && !witness.scenario.has_unforced_race() {
-            EnumSet::new()
-        } else {
-            essential_facts(&mut lab, &witness)?
-        };
+        if flaky.is_some() && !witness.scenario.has_unforced_race() {
+            signature.facts.clear();
+        }
         self.known.push(signature);
         let stock = if is_java { lab.stock(&witness)? } else { None };
         Ok(Some(Finding { witness, signature, flaky, stock }))

@@ -13,7 +13,7 @@ const SIZES_FOLLOW: u16 = 1 << 3;
 const JANUARY_2020: u16 = (40 << 9) | (1 << 5) | 1;
 
 thread_local! {
-    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::fastest()));
+    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::default()));
 }
 
 /// Appends little-endian numbers, whose types give their widths.

@@ -19,11 +19,20 @@ final class Resources {
     /** Ends an enumeration that does not end by itself. */
     private static final int MAX_COPIES = 5000;
 
+    private static final ClassValue<Boolean> OVERRIDES_STREAM = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return Internals.declared(type, ClassLoader.class, "getResourceAsStream", String.class) != null;
+        }
+    };
+
     private final List<URL> given = new ArrayList<>();
+    private boolean ownsCache;
     private boolean interrupt;
     private boolean interruptLost;
 
     void lookUp(ClassLoader loader, String name, boolean interrupted, Json.Out out) {
+        ownsCache = ownsCache(loader);
         interrupt = interrupted;
         interruptLost = false;
         Json.Out lookup = new Json.Out();
@@ -39,6 +48,12 @@ final class Resources {
             lookup.key(method).raw(contents);
         }
         out.key("lookup").raw(lookup).flag("interrupt-lost", interruptLost);
+    }
+
+    /** Whether the loader's own code opens the stream, and on its own files, so that it must close them. */
+    private static boolean ownsCache(ClassLoader loader) {
+        ClassLoader parent = loader.getParent();
+        return (parent == null || parent == ClassLoader.getSystemClassLoader()) && OVERRIDES_STREAM.get(loader.getClass());
     }
 
     private List<Object> find(ClassLoader loader, String name, String method) throws IOException {
@@ -78,7 +93,9 @@ final class Resources {
 
     /** With caches on, the JDK would keep the jar open, and serve it after it was replaced. */
     private InputStream open(URL url) throws IOException {
-        given.add(url);
+        if (!ownsCache) {
+            given.add(url);
+        }
         URLConnection connection = url.openConnection();
         connection.setUseCaches(false);
         return connection.getInputStream();

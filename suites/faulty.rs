@@ -1,0 +1,97 @@
+//! Every rule catches a faulty loader in a default run, and its report reads well.
+
+mod support;
+
+use std::path::PathBuf;
+
+use loadercheck::{Check, Profile, Report, Status, Subject};
+use rstest::rstest;
+use support::toy_vm::{FLAWS, ToyVm};
+
+/// The release that the snapshots were taken on; others generate other scenarios.
+const SNAPSHOT_RELEASE: u16 = 17;
+
+/// The report as a user sees it, without what depends on the build of the JDK.
+fn stable(report: &Report, rule: &str) -> String {
+    let text = report.rule(rule).unwrap().to_string();
+    let line = |line: &str| match line.split_once("Error: ").or(line.split_once("Exception: ")) {
+        Some((start, _)) => line[..start.len() + line[start.len()..].find(':').unwrap()].to_owned(),
+        None => line.to_owned(),
+    };
+    text.lines()
+        .filter(|line| !line.contains("  at ") && !line.starts_with("  replay"))
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn assert_caught(name: &str, rule: &str, check: Check, since: u16) {
+    let report = check.jobs(1).stop_at(rule).run().unwrap();
+    if report.release < since {
+        return;
+    }
+    let result = report.rule(rule).unwrap();
+    assert_eq!(result.status, Status::Failed, "{name} got away:\n{report}");
+    let found = result.counterexample.as_ref().unwrap();
+    assert_eq!(found.flaky, None, "{result}");
+    assert!(found.loaders <= 4 && found.classes <= 4 && found.steps <= 3, "{result}");
+    if report.release == SNAPSHOT_RELEASE {
+        if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
+            std::fs::write(support::witness(name), found.content.to_toml()).unwrap();
+        }
+        insta::with_settings!({ snapshot_path => "../fixtures/snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name, stable(&report, rule));
+        });
+    }
+}
+
+/// One case for each rule's file, so that a new rule fails here until it has a faulty loader.
+#[rstest]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn rule_catches_its_faulty_loaders(
+    #[base_dir = "src/rules"]
+    #[files("*/*.rs")]
+    file: PathBuf,
+) {
+    let family = file.parent().unwrap().file_name().unwrap().display();
+    let rule = format!("{family}/{}", file.file_stem().unwrap().display()).replace('_', "-");
+    let java: Vec<_> = support::faulty().into_iter().filter(|each| each.rule.as_ref() == Some(&rule)).collect();
+    assert!(!java.is_empty() || FLAWS.iter().any(|(_, broken)| *broken == rule), "{rule} has no faulty loader");
+    for loader in java {
+        assert_caught(loader.name(), &rule, loader.check(), loader.since);
+    }
+}
+
+#[test]
+fn rules_for_vms_catch_their_faulty_vms() {
+    for &(flaw, rule) in FLAWS {
+        let check = Check::new(Subject::serial(move || ToyVm::new(flaw))).profile(Profile::parent_first()).strict(true);
+        assert_caught(&format!("{flaw:?}"), rule, check, 8);
+    }
+}
+
+#[rstest]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn loaders_written_without_the_rules_are_caught(
+    #[base_dir = "fixtures/unseen"]
+    #[files("*Loader.java")]
+    file: PathBuf,
+) {
+    let name = file.file_stem().unwrap().to_str().unwrap();
+    let loader = support::by_policy("unseen").into_iter().find(|each| each.class == name).unwrap();
+    let report = loader.check().jobs(1).fail_fast(true).run().unwrap();
+    assert!(report.exit_code() == 1 || report.release < loader.since, "{report}");
+}
+
+#[rstest]
+#[case::no_resources("ServesNoResources")]
+#[case::null_on_miss("NullOnMiss")]
+#[case::hidden_format_errors("HidesFormatErrors")]
+#[case::no_cache("NoCacheCheck")]
+#[case::one_entry_point("SortsItsPath")]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn one_cause_gives_one_finding(#[case] name: &str) {
+    let loader = support::faulty_named(name);
+    let report = loader.check().cases(1664).run().unwrap();
+    assert_eq!(report.failed().map(|rule| rule.id.clone()).collect::<Vec<_>>(), [loader.rule.unwrap()], "{report}");
+}
