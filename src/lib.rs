@@ -11,6 +11,8 @@
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[doc(hidden)]
+pub mod fuzz;
 mod generate;
 mod harness;
 mod history;

@@ -37,6 +37,16 @@ const FOLDER_NAMES: &[&str] = &["a b", "1.0+build", "a%20b", "100%", "a#b", "exp
 const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;
 
+/// Makes each of the last `length` classes extend the next, and the last the first.
+fn close_a_cycle(classes: &mut [Class], length: usize) {
+    let ring = classes.len().saturating_sub(length)..classes.len();
+    let supers: Vec<_> =
+        classes[ring.clone()].iter().cycle().skip(1).take(ring.len()).map(|class| class.name.clone()).collect();
+    for (class, superclass) in classes[ring].iter_mut().zip(supers) {
+        *class = Class { extends: Some(superclass), release: class.release, ..Class::new(class.name.clone()) };
+    }
+}
+
 pub struct Entries<'a, 'd> {
     pub dice: &'a mut Dice<'d>,
     pub features: EnumSet<Feature>,
@@ -102,6 +112,9 @@ impl Entries<'_, '_> {
             for release in self.releases(55) {
                 entry.classes.push(Class { release, ..self.class(position) });
             }
+        }
+        if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 25) {
+            close_a_cycle(&mut entry.classes, self.dice.within(2..=3));
         }
         for name in
             self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()

@@ -129,7 +129,7 @@ impl Steps<'_, '_> {
     fn route(&mut self) -> Route {
         let (route, needs) = match self.dice.below(10) {
             _ if !self.roll(Feature::Routes, 60) => return Route::Direct,
-            0..4 => return Route::Child,
+            0..4 => (Route::Child, Capability::Jvm),
             4..7 => (Route::ForName, Capability::ForName),
             7..9 => (Route::Resolve, Capability::Jvm),
             _ => (Route::Module, Capability::Modules),

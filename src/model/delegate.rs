@@ -107,7 +107,8 @@ impl<'a> World<'a> {
             Source::Own => self.own_path(node, name),
             Source::Parent => match self.parent(node) {
                 Parent::Loader(parent) => {
-                    self.note_if(self.is_subject(parent), Fact::AsParent);
+                    // Only on a JVM do children call another method than callers do.
+                    self.note_if(self.is_subject(parent) && self.target.has(Capability::Jvm), Fact::AsParent);
                     self.load(parent, name)
                 }
                 root => self.builtin_class(name, root),

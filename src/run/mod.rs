@@ -8,6 +8,7 @@ mod corpus;
 mod counterexample;
 mod detect;
 mod engine;
+mod guided;
 mod infer;
 mod lab;
 mod ledger;
@@ -22,6 +23,7 @@ mod triage;
 
 pub use check::{Check, DEFAULT_CASES};
 pub use corpus::merge_corpus;
+pub use guided::Guided;
 pub use search::Progress;
 pub use store::write_atomically;
 pub use supply::Shard;

@@ -4,7 +4,7 @@ use enumset::EnumSet;
 
 use super::session::Session;
 use crate::error::{Error, Result};
-use crate::history::Observation;
+use crate::history::{Answer, Observation};
 use crate::model::Words;
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Route, Scenario, Step};
@@ -47,8 +47,11 @@ pub fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Fo
 
     keep_if(Capability::LockOwners, greeting.has.contains(&Capability::LockOwners));
     for (probed, scenario, shown) in probes(footing) {
-        let present = observe(session, &scenario)?
-            .is_none_or(|seen| !seen.unsupported && (seen.refused.is_some() || shown(&seen)));
+        let present = observe(session, &scenario)?.is_none_or(|seen| {
+            // A subject that failed to load the class has not shown that it lacks what comes after.
+            let loaded = seen.refused.is_none() && seen.loads.iter().all(|answer| matches!(answer, Answer::Class(_)));
+            !seen.unsupported && (!loaded || shown(&seen))
+        });
         probed.iter().for_each(|capability| keep_if(capability, present));
     }
     Ok((Target { profile: Profile::default(), capabilities, release }, footing))
@@ -77,7 +80,7 @@ fn footing(session: &mut Session) -> Result<Footing> {
                 Some(Observation { refused: Some(thrown), .. }) => {
                     refusal.get_or_insert(Words { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
                 }
-                Some(Observation { loads, .. }) if matches!(loads[..], [crate::history::Answer::Class(_)]) => {
+                Some(Observation { loads, .. }) if matches!(loads[..], [Answer::Class(_)]) => {
                     return Ok(footing);
                 }
                 _ => _ = built.get_or_insert(footing),

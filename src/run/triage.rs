@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::causes::{forced, questions};
+use super::causes::{Counts, forced, questions};
 use super::lab::Lab;
 use super::session::Session;
 use super::suspects::{Signature, Suspect, Witness};
@@ -139,18 +139,15 @@ impl Triage {
         for question in questions(witness) {
             let last = question.scenario.steps.len().saturating_sub(1);
             let wanted = |case: &Case, seen: &Signature| {
-                case.step == last
-                    && Aspect::LOOKUPS.contains(case.aspect)
-                    && (!question.same_symptom || seen.symptom == goal.symptom)
+                case.step == last && Aspect::LOOKUPS.contains(case.aspect) && question.counts.admits(&goal, seen)
             };
             let Some(found) = lab.find(&question.scenario, &wanted)? else { continue };
             if self.is_known(&found.signature()) {
                 return Ok(Some(found));
             }
             let found = lab.shrink(found, &self.known)?;
-            let plainest_defect = question.same_symptom
-                && !goal.facts.contains(Fact::Truncated)
-                && found.case.facts.contains(Fact::Truncated);
+            let plainest_defect =
+                question.counts == Counts::SameSymptom && (found.case.facts - goal.facts).contains(Fact::Truncated);
             if plainest_defect || size(&found.scenario) < size(&witness.scenario) && found.signature() != goal {
                 return Ok(Some(found));
             }

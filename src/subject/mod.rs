@@ -16,9 +16,11 @@ use enumset::EnumSet;
 pub use driver::{Driver, Launcher};
 
 use crate::error::Result;
+use crate::history::Observation;
 use crate::profile::Capability;
 use crate::reference::Order;
 use java::{JavaLoader, Jvm};
+use protocol::Request;
 use rust::{Adapter, InProcess, Racing, Reference};
 
 /// An implementation to check.
@@ -39,6 +41,8 @@ pub struct Subject {
 pub(crate) struct RustParts {
     pub expression: String,
     pub serve: Arc<dyn Fn() -> std::io::Result<()> + Send + Sync>,
+    /// Runs one request on a new adapter, on the calling thread.
+    pub run_here: Arc<dyn Fn(&Request) -> Vec<Observation> + Send + Sync>,
 }
 
 impl std::fmt::Debug for Subject {
@@ -75,10 +79,16 @@ impl Subject {
         let launcher = Arc::new(InProcess { make, racing });
         let served = Arc::clone(&launcher);
         let serve = Arc::new(move || rust::serve(&(served.make)(), &served.racing));
+        let here = Arc::clone(&launcher);
+        let run_here = Arc::new(move |request: &Request| {
+            let mut observations = Vec::new();
+            rust::run(&(here.make)(), &Racing::NEVER, request, |seen| observations.push(seen));
+            observations
+        });
         let type_name =
             std::any::type_name::<A>().split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
         Self {
-            rust: Some(RustParts { expression: type_name.to_owned(), serve }),
+            rust: Some(RustParts { expression: type_name.to_owned(), serve, run_here }),
             ..Self::new(type_name, launcher, None)
         }
     }

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     fix: "Only `loadClass(String)` is overridden, but children call `loadClass(String, boolean)`. Override that \
         one.",
     source: "JVMS 5.3, on well-behaved loaders; Javadoc of ClassLoader.loadClass",
-    needs: &[],
+    needs: &[Capability::Jvm],
     scope: Scope::Route,
     check: each_of(Aspect::CLASSES).when(set!(Fact::AsParent)),
 };

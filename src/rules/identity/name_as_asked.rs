@@ -9,6 +9,6 @@ pub static RULE: Rule = Rule {
     fix: "`defineClass` is given null for the name, or a cache is keyed by less than the whole name.",
     source: "JVMS 5.3.2 and 5.3.5, step 2",
     needs: &[],
-    scope: Scope::Symptom,
+    scope: Scope::Neighbour,
     check: each_of(Aspect::CLASSES).broken_by(set!(Symptom::WrongName)),
 };

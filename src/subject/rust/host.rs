@@ -41,8 +41,7 @@ fn load<A: Adapter>(adapter: &A, loader: &A::Loader, name: &str, route: Route) -
     match route {
         Route::Direct => adapter.load(loader, name),
         Route::ForName => adapter.for_name(loader, name),
-        Route::Child => adapter.load(&adapter.new_loader(Some(loader), &[])?, name),
-        Route::Resolve | Route::Module => Err(Failure::Unsupported),
+        Route::Child | Route::Resolve | Route::Module => Err(Failure::Unsupported),
     }
 }
 

@@ -1,0 +1,69 @@
+//! Lets a coverage-guided fuzzer choose the scenarios for a Rust subject.
+
+use super::check::Check;
+use super::engine::Engine;
+use super::suspects::Signature;
+use crate::error::{Error, Result};
+use crate::generate::{Dice, Generator};
+use crate::history::History;
+use crate::model::{Layout, cases};
+use crate::profile::{Capability, Target};
+use crate::report::Report;
+use crate::scenario::Scenario;
+use crate::stage::Stage;
+use crate::subject::protocol::Request;
+
+/// Turns a fuzzer's bytes into a scenario and runs it on the calling thread, where the fuzzer sees it.
+#[derive(Debug)]
+pub struct Guided {
+    check: Check,
+    target: Target,
+    generator: Generator,
+    stage: Stage,
+    /// Failures that have been shrunk and do not fail the run.
+    tolerated: Vec<Signature>,
+}
+
+impl Guided {
+    /// Finds out what the subject can do.
+    ///
+    /// # Errors
+    /// If it is not a Rust adapter, or cannot be started.
+    pub fn new(check: Check) -> Result<Self> {
+        if check.subject.rust.is_none() {
+            return Err(Error::Usage("only a Rust adapter can be a fuzz target".into()));
+        }
+        let mut check = check.jobs(1);
+        check.out.get_or_insert_with(|| "loadercheck-out".into());
+        let mut target = Engine::start(&check)?.target;
+        // A fuzzer needs the same input to do the same thing.
+        target.capabilities -= Capability::Races | Capability::Http;
+        Ok(Self { generator: Generator::new(&target, 0), stage: Stage::new()?, tolerated: Vec::new(), check, target })
+    }
+
+    /// The shrunk report, if the scenario that `bytes` stand for fails the run.
+    ///
+    /// # Errors
+    /// If the scenario cannot be staged.
+    pub fn run(&mut self, bytes: &[u8]) -> Result<Option<Report>> {
+        let scenario = self.generator.roll(&mut Dice::from_bytes(bytes));
+        let failures = self.failures(&scenario)?;
+        if failures.iter().all(|failure| self.tolerated.iter().any(|known| known.explains(failure))) {
+            return Ok(None);
+        }
+        let report = self.check.replay(vec![scenario])?;
+        self.tolerated.extend(failures);
+        Ok(Some(report).filter(|report| report.exit_code() == 1))
+    }
+
+    fn failures(&mut self, scenario: &Scenario) -> Result<Vec<Signature>> {
+        let staged = self.stage.stage(scenario)?;
+        let request = Request::new(scenario, &staged, &self.stage.application);
+        let observations = self.check.subject.rust.iter().flat_map(|rust| (rust.run_here)(&request)).collect();
+        let history = History { observations, ..History::default() };
+        Ok(cases(scenario, &Layout::new(&scenario.entries), &staged, &self.target, &history)
+            .iter()
+            .filter_map(Signature::of)
+            .collect())
+    }
+}
