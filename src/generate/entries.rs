@@ -179,7 +179,11 @@ impl Entries<'_, '_> {
         class.late = self.roll(Feature::Redeploys, 15);
         class.package_private = self.roll(Feature::Access, 35);
         if self.roll(Feature::Defects, 30) || self.dice.percent(1) {
-            class.defect = Some(self.dice.pick(DEFECTS));
+            class.defect = Some(if self.target.has(Capability::FormatChecks) {
+                self.dice.pick(DEFECTS)
+            } else {
+                Defect::WrongName
+            });
         }
         if self.roll(Feature::Versions, 40) {
             let newest = self.target.release + 44;

@@ -235,6 +235,12 @@ impl Fact {
             Self::Redeployed => Capability::Redeploy,
             Self::CoreClass | Self::JdkShadow => Capability::JdkClasses,
             Self::Inherits => Capability::Supertypes,
+            Self::Truncated
+            | Self::BadMagic
+            | Self::ExtraBytes
+            | Self::BadVersion
+            | Self::IllegalFlags
+            | Self::BadConstantPool => Capability::FormatChecks,
             Self::SealedSupertype => Capability::SealedClasses,
             Self::Module => Capability::Modules,
             Self::NonAscii => Capability::UnicodeFiles,

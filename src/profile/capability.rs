@@ -42,6 +42,8 @@ pub enum Capability {
     JdkClasses,
     /// Loads a class's supertypes with it.
     Supertypes,
+    /// Checks the format of class files, and not only their names.
+    FormatChecks,
     /// Takes more entries after it is built.
     AddEntry,
     /// Can be closed.

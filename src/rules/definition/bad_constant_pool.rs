@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p/A.class` with a constant of tag 2; load `p.A`.",
     fix: "A transformer parses the file before the VM does, and throws something else.",
     source: "JVMS 4.4 and 4.8",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::BadConstantPool)),
 };

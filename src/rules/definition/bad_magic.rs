@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p/A.class` with a wrong first word; load `p.A`.",
     fix: "The loader checks the magic itself and moves on.",
     source: "JVMS 4.8 and 5.3.5, step 2",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::BadMagic)),
 };

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p/A.class` with two more bytes; load `p.A`.",
     fix: "The parser does not check that it has reached the end, or the loader trims the bytes.",
     source: "JVMS 4.8",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::ExtraBytes)),
 };

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p/A.class` with both flags; load `p.A`.",
     fix: "The parser reads the flags without checking them.",
     source: "JVMS 4.1 and 5.3.5, step 2",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::IllegalFlags)),
 };

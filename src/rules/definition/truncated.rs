@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "A truncated `p/A.class`; load `p.A`.",
     fix: "`LinkageError` is caught and turned into `ClassNotFoundException`. Let it pass.",
     source: "JVMS 4.8 and 5.3.5, step 2",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::Truncated)),
 };

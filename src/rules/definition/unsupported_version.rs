@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p/A.class` of major version 200; load `p.A`.",
     fix: "The error is caught, or the version is never checked.",
     source: "JVMS 4.1 and 5.3.5, step 2",
-    needs: &[],
+    needs: &[Capability::FormatChecks],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::BadVersion)),
 };

@@ -1,0 +1,231 @@
+//! Each command, through the real binary.
+
+mod support;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Stdio;
+
+use loadercheck::{Report, Status};
+use rstest::{fixture, rstest};
+use tempfile::TempDir;
+
+/// Its name has a space and is not ASCII.
+#[fixture]
+fn folder() -> TempDir {
+    TempDir::with_prefix("löader check ").unwrap()
+}
+
+/// The exit code, and all that was printed.
+fn run(folder: &Path, arguments: &[&str]) -> (i32, String) {
+    let output = support::command(folder).args(arguments).env("LC_ALL", "C").env("TMPDIR", folder).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn report(folder: &Path, file: &str) -> Report {
+    Report::read(&folder.join(file)).unwrap()
+}
+
+fn outcomes(report: &Report) -> BTreeMap<&str, (Status, u64)> {
+    report.rules.iter().map(|rule| (rule.id.as_str(), (rule.status, rule.exercised))).collect()
+}
+
+/// The reference loader, declared with an order that it does not have.
+fn misdeclared(folder: &Path) -> [&'static str; 2] {
+    fs::write(folder.join("wrong.toml"), "resource-order = \"child-first\"\n").unwrap();
+    ["--profile", "wrong.toml"]
+}
+
+#[rstest]
+fn a_clean_check_fits_one_screen_and_writes_the_documented_json(folder: TempDir) {
+    let (code, text) = run(folder.path(), &["check", "--cases", "416", "--json", "out/r.json"]);
+    assert!(code == 0 && text.lines().count() < 24 && !text.contains('\x1b'), "{text}");
+    let json: serde_json::Value = serde_json::from_slice(&fs::read(folder.path().join("out/r.json")).unwrap()).unwrap();
+    assert!(json["scenarios"] == 416 && json["operations"].as_u64() > Some(416) && json["seconds"].is_f64());
+    assert!(
+        json["rules"][0]["level"] == "must"
+            && json["rules"][0]["status"] == "passed"
+            && json["rules"][0]["exercised"].is_u64()
+    );
+}
+
+#[rstest]
+fn a_finding_is_saved_replays_and_is_replayed_first(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    assert_eq!(run(folder, &[&["check", "--cases", "64", "--json", "r.json"], &wrong[..]].concat()).0, 1);
+    let first = report(folder, "r.json");
+    let found = first.rule("resources/declared-order").unwrap().counterexample.as_ref().unwrap();
+    let replay = shell_words::split(found.replay.as_ref().unwrap()).unwrap();
+    assert_eq!(run(folder, &replay[1..].iter().map(String::as_str).collect::<Vec<_>>()).0, 1);
+    assert_eq!(run(folder, &["replay", found.scenario.as_ref().unwrap().to_str().unwrap()]).0, 0);
+    // One scenario, and that of another theme, could not find it.
+    assert_eq!(run(folder, &[&["check", "--cases", "1"], &wrong[..]].concat()).0, 1);
+    assert_eq!(run(folder, &[&["check", "--cases", "1", "--out", "elsewhere"], &wrong[..]].concat()).0, 0);
+}
+
+#[rstest]
+fn jobs_and_shards_do_not_change_the_result(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    let check = |name: &str, more: &[&str]| {
+        run(
+            folder,
+            &[
+                &["check", "--seed", "5", "--cases", "900", "--out", name, "--json", &format!("{name}.json")],
+                &wrong[..],
+                more,
+            ]
+            .concat(),
+        )
+    };
+    check("one", &["--jobs", "1"]);
+    check("three", &["--jobs", "3"]);
+    (1..=3).for_each(|shard| _ = check(&format!("s{shard}"), &["--shard", &format!("{shard}/3")]));
+    assert_eq!(run(folder, &["merge", "s1.json", "s2.json", "s3.json", "--json", "merged.json"]).0, 1);
+    let single = report(folder, "one.json");
+    for other in [report(folder, "three.json"), report(folder, "merged.json")] {
+        assert_eq!((other.scenarios, other.operations, outcomes(&other)), (900, single.operations, outcomes(&single)));
+    }
+}
+
+#[rstest]
+fn a_baseline_accepts_old_findings_and_goes_stale(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    let check =
+        |more: &[&str]| run(folder, &[&["check", "--cases", "416", "--baseline", "accepted.toml"], more].concat());
+    assert_eq!(check(&[&wrong[..], &["--write-baseline"]].concat()).0, 0);
+    let baseline = fs::read_to_string(folder.join("accepted.toml")).unwrap();
+    fs::write(folder.join("accepted.toml"), format!("\u{feff}{}", baseline.replace('\n', "\r\n"))).unwrap();
+    let (code, text) = check(&[&wrong[..], &["--seed", "9"]].concat());
+    assert!(code == 0 && text.contains("accepted: resources/declared-order"), "{text}");
+
+    fs::write(folder.join("worse.toml"), "resource-order = \"child-first\"\norder = [\"parent\"]\n").unwrap();
+    assert_eq!(check(&["--profile", "worse.toml"]).0, 1);
+    let (code, text) = check(&[]);
+    assert!(code == 1 && text.contains("stale: "), "{text}");
+}
+
+#[rstest]
+fn a_campaign_carries_on_and_reports_only_what_is_new(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    let fuzz = |corpus| {
+        run(
+            folder,
+            &[&["fuzz", "--corpus", corpus, "--cases", "600", "--seed", "3", "--jobs", "1"], &wrong[..]].concat(),
+        )
+    };
+    let size = |corpus: &str| folder.join(corpus).join("scenarios").read_dir().unwrap().count();
+    assert_eq!(fuzz("corpus").0, 1);
+    assert!(size("corpus") > 50);
+    assert_eq!(run(folder, &["merge", "corpus", "--corpus", "joined"]).0, 0);
+    assert_eq!(size("joined"), size("corpus"));
+    let (code, text) = fuzz("joined");
+    assert!(code == 0 && text.contains("An earlier campaign") && text.contains("last discovery"), "{text}");
+}
+
+#[rstest]
+fn exhaustive_mode_proves_or_refutes(folder: TempDir) {
+    let (code, text) = run(folder.path(), &["check", "--exhaustive", "2,1,2"]);
+    // 2 for one loader; 10 for two unrelated loaders, after symmetry; 16 for parent and child.
+    assert!(code == 0 && text.contains("ok: 26 scenarios"), "{text}");
+    fs::write(folder.path().join("deaf.toml"), "order = [\"parent\"]").unwrap();
+    assert_eq!(run(folder.path(), &["check", "--exhaustive", "1,1,1", "--profile", "deaf.toml"]).0, 1);
+}
+
+#[rstest]
+#[case(&["explain", "caching/defined-once"], 0, "findLoadedClass")]
+#[case(&["explain", "caching/define-once"], 2, "did you mean caching/defined-once")]
+#[case(&["rules"], 0, "identity/siblings-distinct")]
+#[case(&["completions", "bash"], 0, "--java-loader")]
+#[case(&["--help"], 0, "Examples:")]
+#[case(&["check", "--only", "cashing/*"], 2, "there is no rule")]
+#[case(&["check", "--shard", "0/2"], 2, "K from 1")]
+#[case(&["check", "--cases", "0"], 2, "nothing was exercised")]
+#[case(&["check", "--only", "linkage/loader-constraints", "--cases", "16"], 2, "nothing was exercised")]
+#[case(&["check", "--java-loader", "X", "--java", "nowhere"], 2, "--java takes")]
+#[case(&["check", "--exec", "no-such-program"], 2, "did not start")]
+#[case(&["check", "--profile", "none.toml"], 2, "none.toml: cannot read")]
+#[case(&["check", "--baseline", "none.toml"], 2, "none.toml: cannot read")]
+#[case(&["replay", "none.toml"], 2, "none.toml: cannot read")]
+fn says_what_to_do(folder: TempDir, #[case] arguments: &[&str], #[case] code: i32, #[case] expected: &str) {
+    let result = run(folder.path(), arguments);
+    assert!(result.0 == code && result.1.contains(expected), "{result:?}");
+}
+
+#[rstest]
+#[case("com.example.Missing", "--classpath")]
+#[case("java.lang.String", "no usable constructor")]
+#[case("Missing.java", "Missing.java: cannot read")]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn says_what_is_wrong_with_a_java_subject(folder: TempDir, #[case] loader: &str, #[case] expected: &str) {
+    let result = run(folder.path(), &["check", "--java-loader", loader]);
+    assert!(result.0 == 2 && result.1.contains(expected), "{result:?}");
+}
+
+#[rstest]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn init_finds_the_order_of_a_source_file(folder: TempDir) {
+    let folder = folder.path();
+    for source in support::fixtures("sound", "java") {
+        fs::copy(&source, folder.join(source.file_name().unwrap())).unwrap();
+    }
+    let source = fs::read_to_string(folder.join("ChildFirstLoader.java")).unwrap();
+    fs::write(folder.join("ChildFirstLoader.java"), format!("\u{feff}{}", source.replace('\n', "\r\n"))).unwrap();
+    let (code, text) = run(folder, &["init", "--java-loader", "ChildFirstLoader.java"]);
+    assert!(code == 0 && text.contains("child-first"), "{text}");
+    assert_eq!(run(folder, &["init"]).0, 2, "an existing profile is kept");
+    let (code, text) = run(
+        folder,
+        &[
+            "check",
+            "--java-loader",
+            "ChildFirstLoader.java",
+            "--profile",
+            "loadercheck.toml",
+            "--strict",
+            "--cases",
+            "832",
+        ],
+    );
+    assert_eq!(code, 0, "{text}");
+}
+
+#[rstest]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn init_writes_a_factory_that_compiles(folder: TempDir) {
+    assert_eq!(run(folder.path(), &["init", "--java-loader", "java.security.SecureClassLoader"]).0, 0);
+    let (code, text) = run(folder.path(), &["check", "--java-loader", "LoaderFactory.java"]);
+    assert!(code == 2 && text.contains("has yet to be filled in"), "{text}");
+}
+
+#[rstest]
+fn a_closed_pipe_is_no_panic(folder: TempDir) {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = support::command(folder.path()).arg("rules").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[rstest]
+fn the_catalogue_is_current(folder: TempDir) {
+    const START: &str = "<!-- rules:start -->\n";
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("CONFORMANCE.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (before, rest) = page.split_once(START).unwrap();
+    let current = format!(
+        "{before}{START}{}\n{}",
+        run(folder.path(), &["rules", "--markdown"]).1,
+        &rest[rest.find("<!-- rules:end -->").unwrap()..]
+    );
+    if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
+        fs::write(&path, &current).unwrap();
+    } else {
+        assert!(page == current, "CONFORMANCE.md is stale: run this test with LOADERCHECK_UPDATE=1");
+    }
+    let mentioned = page
+        .split('`')
+        .filter(|word| loadercheck::RULES.iter().any(|rule| word.starts_with(&format!("{}/", rule.family()))));
+    for id in mentioned.filter(|id| !id.ends_with('*')) {
+        assert!(loadercheck::RULES.iter().any(|rule| rule.id == id), "CONFORMANCE.md names {id}, which is no rule");
+    }
+}
