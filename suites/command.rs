@@ -126,7 +126,7 @@ fn a_campaign_carries_on_and_reports_only_what_is_new(folder: TempDir) {
 #[rstest]
 fn exhaustive_mode_proves_or_refutes(folder: TempDir) {
     let (code, text) = run(folder.path(), &["check", "--exhaustive", "2,1,2"]);
-    // 2 for one loader; 10 for two unrelated loaders, after symmetry; 16 for parent and child.
+    // 2 for one loader; 8 for two unrelated loaders, after symmetry; 16 for parent and child.
     assert!(code == 0 && text.contains("ok: 26 scenarios"), "{text}");
     fs::write(folder.path().join("deaf.toml"), "order = [\"parent\"]").unwrap();
     assert_eq!(run(folder.path(), &["check", "--exhaustive", "1,1,1", "--profile", "deaf.toml"]).0, 1);

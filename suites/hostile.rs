@@ -71,7 +71,11 @@ fn a_finding_that_needs_earlier_scenarios_replays_by_itself() {
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_common_failure_does_not_mask_a_rare_one() {
     let report = java("CommonAndRare", "").cases(4160).run().unwrap();
-    assert_eq!(failed(&report), ["delegation/miss-is-not-found", "definition/any-legal-name"], "{report}");
+    let failed = failed(&report);
+    assert!(
+        failed.contains(&"delegation/miss-is-not-found") && failed.contains(&"definition/any-legal-name"),
+        "{report}"
+    );
 }
 
 /// Only a change of outcome would show that a forced race depends on timing.

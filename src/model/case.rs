@@ -220,6 +220,24 @@ pub enum Fact {
 }
 
 impl Fact {
+    /// What is wrong with a class, its name or its entry.
+    pub const FLAWS: EnumSet<Self> = enumset::enum_set!(
+        Self::OddName
+            | Self::Truncated
+            | Self::BadMagic
+            | Self::ExtraBytes
+            | Self::BadVersion
+            | Self::IllegalFlags
+            | Self::BadConstantPool
+            | Self::Misnamed
+            | Self::MissingSupertype
+            | Self::Circular
+            | Self::FinalSupertype
+            | Self::WrongKindSupertype
+            | Self::MissingEntry
+            | Self::CorruptEntry
+    );
+
     /// The capability without which a situation with this fact cannot be judged.
     pub fn needs(self) -> Option<Capability> {
         Some(match self {

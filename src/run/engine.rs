@@ -1,7 +1,7 @@
 //! Takes one run from the start of its subject to its report: search, triage, and search on.
 
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::baseline;
@@ -17,7 +17,7 @@ use super::suspects::{Signature, Suspect};
 use super::tally::Tally;
 use super::triage::{LOSSES, Triage};
 use crate::error::{Error, Result};
-use crate::model::Aspect;
+use crate::model::{Aspect, Fact};
 use crate::profile::Target;
 use crate::report::Report;
 use crate::scenario::Scenario;
@@ -30,6 +30,7 @@ pub struct Engine<'a> {
     pub target: Target,
     pub footing: Footing,
     sessions: Vec<Session>,
+    pace: Arc<Pace>,
     triage: Triage,
     /// The losses that have been shrunk, and are now steered around.
     avoided: Vec<Signature>,
@@ -65,6 +66,7 @@ impl<'a> Engine<'a> {
             target,
             footing,
             sessions,
+            pace,
             triage: Triage::default(),
             avoided: Vec::new(),
             tally: Tally::default(),
@@ -132,7 +134,7 @@ impl<'a> Engine<'a> {
         let (leftovers, mut lost_time) = (Mutex::default(), Duration::ZERO);
         while !self.is_done() {
             let (known, avoided, progress) = (&self.triage.known, &self.avoided, &*self.check.progress);
-            let (start, was_lost_before) = (Instant::now(), !avoided.is_empty());
+            let (wasted, was_lost_before) = (self.pace.wasted_millis.load(Relaxed), !avoided.is_empty());
             let round = Round {
                 target: &self.target,
                 supply,
@@ -145,7 +147,7 @@ impl<'a> Engine<'a> {
             };
             let harvest = round.run(&mut self.sessions)?;
             if harvest.lost && was_lost_before {
-                lost_time += start.elapsed().min(Duration::from_secs(1));
+                lost_time += Duration::from_millis(self.pace.wasted_millis.load(Relaxed) - wasted);
             }
             self.tally.add(&harvest.tally);
             self.examine(harvest.suspects.into_sorted())?;
@@ -169,9 +171,11 @@ impl<'a> Engine<'a> {
                 continue;
             }
             // Each of these has one rule, and shrinking a second one would cost a process a step.
-            if LOSSES.contains(aspect) && self.ledger.has_open_finding(aspect) {
+            if LOSSES.contains(aspect) && self.ledger.has_finding(aspect) {
                 self.triage.known.push(suspect.signature);
-                self.avoid(suspect.signature);
+                // Unshrunk, it has facts that do not matter; a flaw in a file is the likeliest to.
+                let flaw = (suspect.signature.facts & Fact::FLAWS).iter().next();
+                self.avoid(Signature { facts: flaw.map_or(suspect.signature.facts, Into::into), ..suspect.signature });
                 continue;
             }
             let unshrunk =
@@ -188,7 +192,6 @@ impl<'a> Engine<'a> {
     }
 
     fn avoid(&mut self, loss: Signature) {
-        use crate::model::Fact;
         // What came before a step is not among the facts that can be foreseen.
         let facts = loss.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed);
         let unforeseeable = facts.is_subset(Fact::Folder | Fact::Jar | Fact::Own) && loss.aspect != Aspect::Deadlock;

@@ -110,7 +110,7 @@ impl<'a> Ledger<'a> {
         self.open().count()
     }
 
-    pub fn has_open_finding(&self, aspect: Aspect) -> bool {
+    pub fn has_finding(&self, aspect: Aspect) -> bool {
         self.entries.iter().any(|entry| entry.finding.signature.aspect == aspect)
     }
 

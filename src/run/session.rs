@@ -1,8 +1,8 @@
 //! One worker's stage and subject: runs scenarios, and starts the subject again when it is lost.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::history::{History, Loss};
@@ -26,11 +26,22 @@ pub struct Pace {
     pub hangs: AtomicBool,
     /// It has once died, so each answer must be sent before the next step begins.
     pub crashes: AtomicBool,
+    /// The time that went into starting it and waiting for it in vain.
+    pub wasted_millis: AtomicU64,
 }
 
 impl Pace {
     pub fn new(timeout: Duration) -> Arc<Self> {
-        Arc::new(Self { timeout, hangs: AtomicBool::new(false), crashes: AtomicBool::new(false) })
+        Arc::new(Self {
+            timeout,
+            hangs: AtomicBool::new(false),
+            crashes: AtomicBool::new(false),
+            wasted_millis: AtomicU64::new(0),
+        })
+    }
+
+    fn waste(&self, since: Instant) {
+        self.wasted_millis.fetch_add(since.elapsed().as_millis() as u64, Relaxed);
     }
 }
 
@@ -87,7 +98,9 @@ impl Session {
     pub fn run(&mut self, scenarios: &[Scenario], mode: Mode, mut each: impl FnMut(usize, Executed)) -> Result<usize> {
         let is_java = self.subject.launcher.is_java();
         if self.driver.is_none() || self.served > SCENARIOS_PER_PROCESS || mode == Mode::Isolated && !is_java {
+            let start = Instant::now();
             self.start(false)?;
+            self.pace.waste(start);
         }
         let (mut staged, mut requests) = (Vec::new(), Vec::new());
         for scenario in scenarios {
@@ -105,6 +118,7 @@ impl Session {
         for (position, (request, staged)) in requests.iter().zip(staged).enumerate() {
             let timeout =
                 if self.pace.hangs.load(Relaxed) { SHORT_TIMEOUT.min(self.pace.timeout) } else { self.pace.timeout };
+            let start = Instant::now();
             let history = driver.receive(request, timeout)?;
             match history.loss {
                 Some(Loss::Hang) => self.pace.hangs.store(true, Relaxed),
@@ -114,6 +128,7 @@ impl Session {
             let last = request.steps.iter().zip(&history.observations).next_back();
             if history.loss.is_some() || last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen)) {
                 drop(driver);
+                self.pace.waste(start);
                 each(position, Executed { staged, history, lost: true });
                 return Ok(position + 1);
             }
