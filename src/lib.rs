@@ -18,6 +18,7 @@ mod model;
 mod profile;
 pub mod reference;
 mod report;
+mod repro;
 mod rules;
 mod run;
 pub mod scenario;

@@ -18,9 +18,10 @@ mod resources;
 mod words;
 mod world;
 
+pub use builtin::application_resource;
 pub use case::{Aspect, Case, Deviation, Fact, Symptom};
-pub use expected::Expected;
+pub use expected::{Copy, Expected, ExpectedClass};
 pub use judge::cases;
 pub use layout::Layout;
-pub use predict::situations;
+pub use predict::{expectations, situations};
 pub use words::Words;

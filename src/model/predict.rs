@@ -4,6 +4,7 @@ use enumset::EnumSet;
 
 use super::case::Fact;
 use super::execute::Return;
+use super::expected::Expected;
 use super::layout::Layout;
 use super::world::{DefId, Outcome, Walk, World};
 use crate::profile::{Capability, Target};
@@ -48,6 +49,20 @@ pub fn situations(scenario: &Scenario, layout: &Layout<'_>, target: &Target) -> 
         world.walk.facts | layout.facts
     };
     scenario.steps.iter().map(facts).collect()
+}
+
+/// For each step, what each of its requests should give, and then the class that its `run()` should return.
+pub fn expectations(scenario: &Scenario, layout: &Layout<'_>, target: &Target) -> Vec<Vec<Expected>> {
+    let mut world = World::new(scenario, layout, target, false);
+    let due = |step| {
+        world.begin(step);
+        let Prediction { mut loads, then } = world.predict(step);
+        if let Then::Returns(Return::Class(outcome)) | Then::Defines(outcome) = then {
+            loads.push(outcome);
+        }
+        loads.iter().map(|due| due.map_or_else(Expected::Throws, |def| Expected::Class(world.expected(def)))).collect()
+    };
+    scenario.steps.iter().map(due).collect()
 }
 
 impl<'a> World<'a> {

@@ -15,7 +15,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// The word that a unit variant has in files.
-fn keyword(value: &impl serde::Serialize) -> String {
+pub fn keyword(value: &impl serde::Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|value| Some(value.as_str()?.replace('-', " "))).unwrap_or_default()
 }
 

@@ -2,7 +2,7 @@
 
 pub mod catalogue;
 mod data;
-mod describe;
+pub mod describe;
 mod merge;
 pub mod terminal;
 

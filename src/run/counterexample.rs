@@ -1,15 +1,20 @@
 //! Saves a finding with its reproducer, and puts it into the form that reports hold.
 
+use std::path::PathBuf;
+
 use super::check::Check;
-use super::store::Store;
+use super::store::{Store, write_atomically};
 use super::triage::Finding;
 use crate::error::Result;
 use crate::model::Expected;
+use crate::profile::Target;
 use crate::report::Counterexample;
+use crate::repro::{self, Fault};
 use crate::rules::{Level, Rule};
 
 pub fn counterexample(
     check: &Check,
+    target: &Target,
     store: Option<&Store>,
     rule: &'static Rule,
     finding: &Finding,
@@ -25,12 +30,20 @@ pub fn counterexample(
         }
         None => format!("cargo test -- {}", rule.id),
     });
+    let (flaky, stock) = (finding.flaky.is_some(), finding.stock.as_deref());
+    let reproducer =
+        reproducer(check, &Fault { rule, target, scenario, case: &witness.case, deviation, flaky, stock })?;
+    let save = |(scenario, (name, text)): (&PathBuf, &(&str, String))| {
+        let path = scenario.with_file_name(name);
+        write_atomically(&path, text.as_bytes()).map(|()| path)
+    };
+    let repro = path.as_ref().zip(reproducer.as_ref()).map(save).transpose()?;
     let mut route: Vec<_> =
         deviation.touched.iter().filter(|(_, name)| deviation.touched[0].1 == *name).map(|(node, _)| *node).collect();
     route.dedup();
     Ok(Counterexample {
         scenario: path,
-        repro: None,
+        repro,
         loaders: scenario.loaders.len(),
         classes: scenario.class_count(),
         steps: scenario.steps.len(),
@@ -47,7 +60,17 @@ pub fn counterexample(
         flaky: finding.flaky,
         accepted: None,
         replay,
-        reproducer: None,
+        reproducer: reproducer.map(|(_, text)| text),
         content: scenario.clone(),
+    })
+}
+
+/// Its file name and text. A program that only speaks the protocol has none.
+fn reproducer(check: &Check, fault: &Fault<'_>) -> Result<Option<(&'static str, String)>> {
+    let subject = &check.subject;
+    Ok(match (&subject.jvm, &subject.rust) {
+        (Some(jvm), _) => Some(("Repro.java", repro::java::program(fault, jvm, check.timeout)?)),
+        (None, Some(rust)) => Some(("repro.rs", repro::rust::test(fault, &subject.name, &rust.expression))),
+        (None, None) => None,
     })
 }

@@ -176,7 +176,7 @@ impl<'a> Engine<'a> {
             let is_java = self.check.subject.launcher.is_java();
             if let Some(finding) = self.triage.examine(&mut self.sessions[0], &self.target, is_java, &suspect)? {
                 self.avoid(finding.signature);
-                self.ledger.enter(finding)?;
+                self.ledger.enter(finding, &self.target)?;
                 self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);
             }
             unshrunk.iter().for_each(|path| Store::discard(path));

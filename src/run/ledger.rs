@@ -75,14 +75,14 @@ impl<'a> Ledger<'a> {
     }
 
     /// Saves a finding, unless one of the same rule and symptom is there.
-    pub fn enter(&mut self, finding: Finding) -> Result<()> {
+    pub fn enter(&mut self, finding: Finding, target: &Target) -> Result<()> {
         let Some(rule) = self.charge(&finding) else { return Ok(()) };
         let same =
             |entry: &Entry| entry.rule.id == rule.id && entry.finding.signature.symptom == finding.signature.symptom;
         if self.entries.iter().any(same) {
             return Ok(());
         }
-        let mut counterexample = counterexample(self.check, self.store.as_ref(), rule, &finding)?;
+        let mut counterexample = counterexample(self.check, target, self.store.as_ref(), rule, &finding)?;
         counterexample.accepted = match &self.accepting {
             Some((only, reason)) if only.is_none_or(|only| only.id == rule.id || !self.is_selected(only)) => {
                 Some(reason.clone())

@@ -86,7 +86,7 @@ pub fn damaged_jar(damage: Damage) -> Option<Vec<u8>> {
 }
 
 /// `path` as a URL spells it, with the slash that tells a folder from a jar.
-pub(super) fn url_path(path: &str, kind: EntryKind) -> String {
+pub fn url_path(path: &str, kind: EntryKind) -> String {
     format!("{}{}", utf8_percent_encode(path, ESCAPED), if kind == EntryKind::Jar { "" } else { "/" })
 }
 

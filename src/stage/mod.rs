@@ -15,7 +15,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 pub use class_file::class_file;
-pub use contents::{Contents, FileId, damaged_jar};
+pub use contents::{Contents, FileId, damaged_jar, url_path};
 pub use jar::jar;
 
 use crate::error::{Doing, Result};

@@ -75,6 +75,8 @@ pub struct Jvm {
     pub jdk: Jdk,
     /// The binary name of the loader or factory.
     pub class: String,
+    /// How the user named it.
+    pub given: JavaLoader,
     /// The subject's own classpath.
     classpath: Vec<PathBuf>,
     driver: PathBuf,
@@ -109,7 +111,7 @@ impl Jvm {
             options.push(format!("-javaagent:{}=output=none,excludes={excluded}", agent.display()).into());
             options.push("-Dloadercheck.coverage=true".into());
         }
-        Ok(Self { class: class?, classpath, driver: driver?, options, jdk, scratch })
+        Ok(Self { class: class?, given: subject.clone(), classpath, driver: driver?, options, jdk, scratch })
     }
 
     /// `java`, with the subject, the driver and `extra` on its classpath.

@@ -1,0 +1,43 @@
+//! What a reproducer is made from.
+
+use crate::model::{Case, Deviation};
+use crate::profile::Target;
+use crate::report::printable;
+use crate::rules::Rule;
+use crate::scenario::Scenario;
+
+/// A finding, with what it was judged against.
+#[derive(Clone, Copy)]
+pub struct Fault<'a> {
+    pub rule: &'a Rule,
+    pub target: &'a Target,
+    pub scenario: &'a Scenario,
+    pub case: &'a Case,
+    pub deviation: &'a Deviation,
+    /// It did not show on every run.
+    pub flaky: bool,
+    /// What `URLClassLoader` does in its place.
+    pub stock: Option<&'a str>,
+}
+
+impl Fault<'_> {
+    pub(super) fn comes_and_goes(&self) -> bool {
+        self.flaky || self.scenario.has_unforced_race()
+    }
+
+    /// The lines of a reproducer's opening comment.
+    pub(super) fn summary(&self, subject: &str) -> Vec<String> {
+        let Self { rule, target, .. } = self;
+        let lines = [
+            format!("{subject} breaks {} ({}), as found by loadercheck.", rule.id, rule.level),
+            rule.statement.to_owned(),
+            String::new(),
+            format!("Source:    {}", rule.source),
+            format!("Judged as: {}, on Java {}", target.profile, target.release),
+            format!("Expected:  {}", self.deviation.expected.words(self.scenario)),
+            format!("Observed:  {}", self.deviation.observed),
+        ];
+        let stock = self.stock.map(|stock| format!("Stock URLClassLoader gives {stock}"));
+        lines.into_iter().chain(stock).map(|line| printable(&line).replace('\n', " ")).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! The statements that compare the guilty step with what the model expects.
+
+use super::files::{label, url};
+use super::steps::result;
+use super::text::{literal, literals};
+use crate::history::Definer;
+use crate::model::{Aspect, Deviation, Expected, ExpectedClass, Symptom};
+use crate::scenario::{Scenario, Step};
+
+/// What the reproducer calls the suite's copy of a resource on the application path.
+pub const APPLICATION_COPY: &str = "the application path";
+
+pub struct Checks<'a> {
+    pub scenario: &'a Scenario,
+    /// The guilty step's position.
+    pub index: usize,
+    pub aspect: Aspect,
+    pub deviation: &'a Deviation,
+    /// What each request of each step should give.
+    pub due: Vec<Vec<Expected>>,
+}
+
+/// A class that is due, with the expression for the one that came.
+type Named<'a> = (String, &'a ExpectedClass);
+
+fn with_supertypes<'a>(expression: String, class: &'a ExpectedClass, all: &mut Vec<Named<'a>>) {
+    all.push((expression.clone(), class));
+    for each in &class.supers {
+        with_supertypes(format!("supertype({expression}, {})", literal(&each.name)), each, all);
+    }
+}
+
+impl Checks<'_> {
+    /// Forgets what earlier steps did to the flag that is checked.
+    pub fn before(&self) -> Option<String> {
+        let reset = match self.aspect {
+            Aspect::Laziness => "initialised = false;",
+            Aspect::InterruptFlag => "interruptLost = false;",
+            Aspect::ContextLoader => "Thread.currentThread().setContextClassLoader(CONTEXT);\ncontextChanged = false;",
+            _ => return None,
+        };
+        Some(reset.to_owned())
+    }
+
+    pub fn after(&self) -> Vec<String> {
+        let number = self.index + 1;
+        let lookup = |variable: &str, copies: &[crate::model::Copy]| {
+            let labels =
+                copies.iter().map(|copy| copy.file.map_or(APPLICATION_COPY.into(), |id| label(self.scenario, id)));
+            let due = labels.map(|label| format!(", {}", literal(&label))).collect::<String>();
+            format!("check(areCopies({variable}{number}{due}), {variable}{number});")
+        };
+        let check = match (self.aspect, &self.deviation.expected) {
+            (Aspect::Url, Expected::Copies(copies)) => lookup("url", copies),
+            (Aspect::Stream, Expected::Copies(copies)) => lookup("stream", copies),
+            (_, Expected::Copies(copies)) => lookup("list", copies),
+            (_, Expected::Assignable(due)) => format!(
+                "Object castable = isCastable(step{number}, target{number});\n\
+                 check(castable.equals({due}), \"isAssignableFrom gives \" + castable);"
+            ),
+            (_, Expected::Package { attributes, sealed }) => {
+                let values = attributes.each_ref().map(|value| value.as_deref().map_or("null".into(), literal));
+                let due = format!("Arrays.asList({}, {sealed})", values.join(",\n        "));
+                format!("check(package{number}.equals({due}), package{number});")
+            }
+            (_, Expected::CodeSource(entry)) => format!(
+                "check(isLocation(codeSourceOf(step{number}), {}), codeSourceOf(step{number}));",
+                url(self.scenario, *entry)
+            ),
+            (_, Expected::Class(_) | Expected::Throws(_) | Expected::Nothing | Expected::Count(_)) => {
+                return self.answers();
+            }
+            (aspect, Expected::That(_)) => match aspect {
+                Aspect::Laziness => r#"check(!initialised, "an initialiser ran");"#,
+                Aspect::InterruptFlag => r#"check(!interruptLost, "the flag was cleared");"#,
+                Aspect::ContextLoader => {
+                    r#"check(!contextChanged && Thread.currentThread().getContextClassLoader() == CONTEXT, "it was changed");"#
+                }
+                Aspect::Descriptors => r#"check(openFiles().isEmpty(), "still open: " + openFiles());"#,
+                Aspect::Monitor => "check(neededMonitor == null, neededMonitor);",
+                // The rest show around the steps: they end, with the JVM alive and the loader built or freed.
+                _ => return Vec::new(),
+            }
+            .to_owned(),
+        };
+        vec![check]
+    }
+
+    /// Any thread of a race may be the one to lose it, so all are checked.
+    fn answers(&self) -> Vec<String> {
+        let step = &self.scenario.steps[self.index];
+        let guilty = match self.aspect {
+            Aspect::Resolution | Aspect::Statics => 1,
+            _ => self.deviation.position,
+        };
+        if matches!(step, Step::Race { .. }) {
+            self.due[self.index].iter().enumerate().flat_map(|(position, due)| self.answer(position, due)).collect()
+        } else {
+            self.answer(guilty, &self.deviation.expected)
+        }
+    }
+
+    fn answer(&self, position: usize, due: &Expected) -> Vec<String> {
+        let value = result(&self.scenario.steps[self.index], self.index, position);
+        let condition = match due {
+            Expected::Class(class) => {
+                let checks = self.class(value.clone(), position, class);
+                // A loader need not record a class that it only passed on.
+                if self.aspect == Aspect::Record && self.deviation.symptom != Symptom::Null {
+                    return vec![format!("if ({value} != null) {{\n    {}\n}}", checks.join("\n    "))];
+                }
+                return checks;
+            }
+            Expected::Throws(kinds) => {
+                let simple = kinds.iter().map(|kind| kind.java_name().trim_start_matches("java.lang."));
+                format!("threw({value}{})", simple.map(|name| format!(", {name}.class")).collect::<String>())
+            }
+            Expected::Count(count) => format!("Integer.valueOf({count}).equals({value})"),
+            _ => format!("{value} == null"),
+        };
+        vec![format!("check({condition}, show({value}));")]
+    }
+
+    fn class(&self, value: String, position: usize, class: &ExpectedClass) -> Vec<String> {
+        let (earlier, mut classes, mut checks) = (self.classes_before(position), Vec::new(), Vec::new());
+        with_supertypes(value, class, &mut classes);
+        for (value, class) in classes {
+            let mut conditions = vec![format!("isClass({value}, {})", literal(&class.name))];
+            conditions.push(match class.definer {
+                Definer::Loader(node) if self.scenario.loaders[node].suite => format!("definer({value}) == l{node}"),
+                Definer::Loader(node) => format!("isDefinedBy({value}, l{node})"),
+                Definer::Application => format!("definer({value}) == APPLICATION"),
+                _ => format!("isFromJdk({value})"),
+            });
+            let file = class.file.map(|id| literals([label(self.scenario, id)]));
+            conditions.extend(file.map(|file| format!("fileOf({value}).equals({file})")));
+            checks.push(format!("check({}, show({value}));", conditions.join(" && ")));
+            let is_same = |(_, other): &&Named<'_>| {
+                (&other.name, other.definer, other.file) == (&class.name, class.definer, class.file)
+            };
+            let same = earlier.iter().find(is_same);
+            checks.extend(
+                same.map(|(first, _)| format!("check({value} == {first}, \"another class: \" + show({value}));")),
+            );
+            // Two loaders may each keep a loader inside, but not the same one.
+            if matches!(self.deviation.observed_definer, Some(Definer::Other(_))) {
+                let apart = |(_, other): &&Named<'_>| matches!((other.definer, class.definer), (Definer::Loader(one), Definer::Loader(two)) if one != two);
+                let check =
+                    |(other, _): &Named<'_>| format!("check(definer({value}) != definer({other}), show({value}));");
+                checks.extend(earlier.iter().filter(apart).map(check));
+            }
+        }
+        checks
+    }
+
+    /// The classes that are due before request `position` of the guilty step.
+    fn classes_before(&self, position: usize) -> Vec<Named<'_>> {
+        let mut classes = Vec::new();
+        for (index, (step, dues)) in self.scenario.steps.iter().zip(&self.due).enumerate() {
+            for (at, due) in dues.iter().enumerate().filter(|(at, _)| (index, *at) < (self.index, position)) {
+                if let Expected::Class(class) = due {
+                    with_supertypes(result(step, index, at), class, &mut classes);
+                }
+            }
+        }
+        classes
+    }
+}
