@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::model::{Aspect, Expected, Layout, application_resource, expectations};
 use crate::report::printable;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Code, Scenario, Step};
 use crate::stage::{Stage, Staged};
 use crate::subject::java::Jvm;
 use crate::subject::protocol::Request;
@@ -97,13 +97,8 @@ fn statements(fault: &Fault<'_>, request: &Request) -> Vec<String> {
     let mut script = Script::new(scenario, &request.root);
     script.statements.extend(launch::release_guard(scenario, target.release));
     script.statements.push("files();".into());
-    // An initialiser may not cast its thread to anything but what this flag makes it.
-    if scenario
-        .entries
-        .iter()
-        .flat_map(|entry| &entry.classes)
-        .any(|class| class.code == Some(crate::scenario::Code::Count))
-    {
+    // Naming this flag makes the threads `Flushable`, which the initialisers of such classes need.
+    if scenario.entries.iter().flat_map(|entry| &entry.classes).any(|class| class.code == Some(Code::Count)) {
         script.statements.push("initialised = false;".into());
     }
     // The JVM may be seen to die some steps after the one that killed it.

@@ -140,6 +140,9 @@ impl<'a> Script<'a> {
             Step::Inspect { .. } => self.say(format!("Object package{number} = packageOf(step{number});")),
             Step::Run { .. } => self.say(format!("Object returned{number} = attempt(() -> callRun(step{number}));")),
             Step::Resource { loader, name, interrupted } => {
+                if self.scenario.steps.contains(&Step::Release) {
+                    self.say(format!("ownStreams = opensOwnStreams(l{loader});"));
+                }
                 let parts: Vec<_> = name.split(&*self.root.to_string_lossy()).map(literal).collect();
                 let (name, caller) = (parts.join(" + root + "), caller(*interrupted));
                 for (variable, call) in [
