@@ -1,14 +1,17 @@
 //! What the command prints and writes.
 
 use std::io::Write as _;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 
 use super::arguments::Outputs;
-use crate::error::Result;
-use crate::report::{Report, terminal};
+use crate::error::{Error, Result};
+use crate::report::{Report, html, junit, markdown, terminal};
 use crate::run::write_atomically;
+
+type Render = fn(&Report) -> Result<String>;
 
 /// Lets either the main thread or the signal handler end the process, and stops the other here.
 pub fn hold_exit() {
@@ -27,15 +30,22 @@ pub fn complain(message: &str) {
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {message}");
 }
 
-/// Prints the report, writes its files, and gives its exit code.
+/// Prints the report, writes its files, and gives its exit code. A file that cannot be written does not stop the rest.
 pub fn publish(report: &Report, outputs: &Outputs) -> Result<u8> {
     print(&terminal::render(report).lines().map(coloured).collect::<String>());
-    if let Some(path) = &outputs.json {
-        let json = serde_json::to_vec_pretty(report)
-            .map_err(|error| crate::Error::Usage(format!("cannot write {}: {error}", path.display())))?;
-        write_atomically(path, &json)?;
-    }
-    Ok(report.exit_code())
+    let formats: [(_, Render); 4] = [
+        (&outputs.json, |report| serde_json::to_string_pretty(report).map_err(|error| Error::Usage(error.to_string()))),
+        (&outputs.junit, |report| Ok(junit::render(report))),
+        (&outputs.markdown, |report| Ok(markdown::render(report))),
+        (&outputs.html, |report| Ok(html::render(report))),
+    ];
+    let failure = |(path, render): &(&Option<PathBuf>, Render)| {
+        let path = path.as_ref()?;
+        let error = render(report).and_then(|text| write_atomically(path, text.as_bytes())).err()?;
+        Some(format!("{} was not written: {error}", path.display()))
+    };
+    let failures: Vec<_> = formats.iter().filter_map(failure).collect();
+    if failures.is_empty() { Ok(report.exit_code()) } else { Err(Error::Usage(failures.join("\n"))) }
 }
 
 /// The stream drops the colours unless it is a terminal and `NO_COLOR` is unset.

@@ -194,6 +194,11 @@ impl RuleResult {
 impl Report {
     pub(crate) const VERSION: u32 = 1;
 
+    /// The runs that it stands for: its parts, or else itself.
+    pub fn runs(&self) -> &[Self] {
+        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+    }
+
     /// The result of the rule `id`.
     pub fn rule(&self, id: &str) -> Option<&RuleResult> {
         self.rules.iter().find(|rule| rule.id == id)

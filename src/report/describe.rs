@@ -49,10 +49,15 @@ fn branches(scenario: &Scenario, parent: Parent, indent: &str, lines: &mut Vec<S
     }
 }
 
+/// A loader's entries.
+pub fn path(scenario: &Scenario, index: usize) -> String {
+    join(scenario.loaders[index].path.iter().map(|&entry| entry_name(scenario, entry)))
+}
+
 /// Whose loader it is, and what it has.
 pub fn loader(scenario: &Scenario, index: usize) -> String {
     let loader = &scenario.loaders[index];
-    let path = join(loader.path.iter().map(|&entry| entry_name(scenario, entry)));
+    let path = path(scenario, index);
     let mut text = format!("{}  [{path}]", if loader.suite { "the suite's" } else { "subject" });
     loader.siblings.iter().for_each(|sibling| _ = write!(text, ", imports from L{sibling}"));
     loader.redirects.iter().for_each(|redirect| _ = write!(text, ", gets {} from L{}", redirect.name, redirect.to));

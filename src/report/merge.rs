@@ -7,6 +7,11 @@ use crate::rules::RULES;
 use crate::scenario::FileError;
 
 const MAX_REPORT_BYTES: u64 = 64 << 20;
+/// Low enough that no sum of counts overflows.
+const MAX_COUNT: u64 = 1 << 40;
+const MAX_RULES: usize = 1_000;
+const MAX_PARTS: usize = 256;
+const MAX_EVENTS: usize = 1_000;
 
 impl Report {
     /// Reads a `--json` file.
@@ -25,16 +30,28 @@ impl Report {
                 format!("report version {} is not {}, the one this loadercheck reads", report.version, Self::VERSION),
             ));
         }
-        let invalid = report
-            .parts
-            .iter()
-            .chain([&report])
-            .flat_map(|part| &part.rules)
-            .flat_map(RuleResult::findings)
-            .find_map(|finding| finding.content.validate().err());
-        invalid.map_or(Ok(report.clone()), |(_, cause)| {
-            Err(fault(None, format!("a finding's scenario is not valid: {cause}")))
-        })
+        let flaw = report.parts.iter().chain([&report]).find_map(Self::flaw);
+        flaw.map_or(Ok(report), |cause| Err(fault(None, cause)))
+    }
+
+    /// What no run could have written, and merging or showing could not cope with.
+    fn flaw(&self) -> Option<String> {
+        let findings = || self.rules.iter().flat_map(RuleResult::findings);
+        let mut counts = (self.rules.iter().flat_map(|rule| [rule.exercised, rule.held, rule.violated]))
+            .chain([self.scenarios, self.operations, self.definitions, self.seconds as u64])
+            .chain(findings().flat_map(|found| [found.loaders, found.classes, found.steps]).map(|count| count as u64));
+        if self.parts.iter().any(|part| !part.parts.is_empty()) {
+            Some("a part of this report has parts of its own".into())
+        } else if self.rules.len() > MAX_RULES || self.parts.len() > MAX_PARTS {
+            Some(format!("a report has at most {MAX_RULES} rules and {MAX_PARTS} parts"))
+        } else if counts.any(|count| count > MAX_COUNT) || self.seconds < 0.0 {
+            Some(format!("a count or a time is not between 0 and {MAX_COUNT}"))
+        } else if findings().any(|found| found.events.len().max(found.route.len()) > MAX_EVENTS) {
+            Some(format!("a finding has more than {MAX_EVENTS} events or loaders on its route"))
+        } else {
+            let (_, cause) = findings().find_map(|found| found.content.validate().err())?;
+            Some(format!("a finding's scenario is not valid: {cause}"))
+        }
     }
 
     /// Joins shards into one run. Different subjects or releases are also kept apart, as `parts`.

@@ -3,7 +3,15 @@
 pub mod catalogue;
 mod data;
 pub mod describe;
+#[cfg(feature = "cli")]
+pub mod html;
+#[cfg(feature = "cli")]
+pub mod junit;
+#[cfg(feature = "cli")]
+pub mod markdown;
 mod merge;
+#[cfg(feature = "cli")]
+mod standing;
 pub mod terminal;
 
 pub use data::{Counterexample, Rate, Report, RuleResult, Status};

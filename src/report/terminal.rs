@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use super::data::{Counterexample, Report, RuleResult, Status};
 use super::describe::{self, printable};
-use crate::history::Event;
+use crate::history::{Event, Moment};
 use crate::rules::{self, FAMILIES};
 use crate::scenario::Step;
 
@@ -28,15 +28,10 @@ pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
     rule.iter().for_each(|rule| _ = writeln!(out, "  {}\n", rule.statement));
     block(&mut out, "loaders", describe::loader_tree(scenario));
     block(&mut out, "files", describe::files(scenario));
-    let steps = scenario
-        .steps
-        .iter()
-        .map(|step| describe::step(scenario, step))
-        .chain((found.step > scenario.steps.len()).then(|| "close the loaders".into()));
     let numbered = |(position, step)| {
         format!("{}. {step}{}", position + 1, if position + 1 == found.step { "   <-- fails" } else { "" })
     };
-    block(&mut out, "steps", steps.enumerate().map(numbered));
+    block(&mut out, "steps", steps(found).into_iter().enumerate().map(numbered));
     block(&mut out, "threads", interleaving(found));
     block(&mut out, "expected", [found.expected.clone()]);
     block(&mut out, "observed", [found.observed.clone()]);
@@ -59,14 +54,30 @@ pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
     out
 }
 
+/// The finding's steps, with the closing of the loaders if that is what failed.
+pub(super) fn steps(found: &Counterexample) -> Vec<String> {
+    let steps = found.content.steps.iter().map(|step| describe::step(&found.content, step));
+    steps.chain((found.step > found.content.steps.len()).then(|| "close the loaders".into())).collect()
+}
+
+/// The number of threads in a forced race, and what they did in order.
+pub(super) fn timeline(found: &Counterexample) -> (usize, Vec<(usize, Moment, String)>) {
+    match found.content.steps.get(found.step.wrapping_sub(1)) {
+        Some(Step::Race { threads }) if !found.content.has_unforced_race() => {
+            let told =
+                |&Event(thread, moment): &Event| Some((thread, moment, describe::moment(threads.get(thread)?, moment)));
+            (threads.len(), found.events.iter().filter_map(told).collect())
+        }
+        _ => (0, Vec::new()),
+    }
+}
+
 /// A column for each thread, and a row for each thing that one of them did.
 fn interleaving(found: &Counterexample) -> Vec<String> {
-    let Some(Step::Race { threads }) = found.content.steps.get(found.step.wrapping_sub(1)) else { return Vec::new() };
-    let cell = |&Event(thread, moment): &Event| Some((thread, describe::moment(threads.get(thread)?, moment)));
-    let cells: Vec<_> = found.events.iter().filter_map(cell).filter(|_| !found.content.has_unforced_race()).collect();
-    let Some(width) = cells.iter().map(|(_, text)| text.chars().count() + 3).max() else { return Vec::new() };
-    let header = (1..=threads.len()).map(|number| format!("{:width$}", format!("thread {number}"))).collect();
-    std::iter::once(header).chain(cells.iter().map(|(thread, text)| " ".repeat(thread * width) + text)).collect()
+    let (threads, cells) = timeline(found);
+    let Some(width) = cells.iter().map(|(.., text)| text.chars().count() + 3).max() else { return Vec::new() };
+    let header = (1..=threads).map(|number| format!("{:width$}", format!("thread {number}"))).collect();
+    std::iter::once(header).chain(cells.iter().map(|(thread, _, text)| " ".repeat(thread * width) + text)).collect()
 }
 
 /// Every open finding, then a line for each family.
@@ -75,7 +86,7 @@ pub fn render(report: &Report) -> String {
     for result in &report.rules {
         result.open_finding().iter().for_each(|found| _ = writeln!(out, "{}", finding(result, found)));
     }
-    for part in if report.parts.is_empty() { std::slice::from_ref(report) } else { &report.parts } {
+    for part in report.runs() {
         summary(&mut out, part);
     }
     out
@@ -106,16 +117,21 @@ fn summary(out: &mut String, report: &Report) {
             None => format!("failed, but only a `should`; --strict would count it: {}", result.id),
         });
     }
-    notes.extend(
-        report
-            .stale
-            .iter()
-            .map(|rule| format!("stale: the baseline's witness for {rule} now passes; remove its entry")),
-    );
+    notes.extend(report.stale.iter().map(|rule| stale_note(rule)));
     notes.iter().for_each(|note| _ = writeln!(out, "{}", printable(note)));
-    let verdict = ["ok", "FAILED", "nothing was exercised"][usize::from(report.exit_code())];
-    let Report { scenarios, operations, seconds, seed, .. } = report;
-    let _ = writeln!(out, "{verdict}: {scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}");
+    let _ = writeln!(out, "{}: {}", verdict(report), totals(report));
+}
+
+pub(super) fn stale_note(rule: &str) -> String {
+    format!("stale: the baseline's witness for {rule} now passes; remove its entry")
+}
+
+pub(super) fn verdict(report: &Report) -> &'static str {
+    ["ok", "FAILED", "nothing was exercised"][usize::from(report.exit_code())]
+}
+
+pub(super) fn totals(Report { scenarios, operations, seconds, seed, .. }: &Report) -> String {
+    format!("{scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}")
 }
 
 impl std::fmt::Display for Report {

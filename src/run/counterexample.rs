@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::check::Check;
 use super::store::{Store, write_atomically};
+use super::trail::Trail;
 use super::triage::Finding;
 use crate::error::Result;
-use crate::model::Expected;
 use crate::profile::Target;
 use crate::report::Counterexample;
 use crate::repro::{self, Fault};
@@ -38,9 +38,7 @@ pub fn counterexample(
         write_atomically(&path, text.as_bytes()).map(|()| path)
     };
     let repro = path.as_ref().zip(reproducer.as_ref()).map(save).transpose()?;
-    let mut route: Vec<_> =
-        deviation.touched.iter().filter(|(_, name)| deviation.touched[0].1 == *name).map(|(node, _)| *node).collect();
-    route.dedup();
+    let Trail { route, expected: expected_definer, observed: observed_definer } = Trail::of(witness)?;
     Ok(Counterexample {
         scenario: path,
         repro,
@@ -53,8 +51,8 @@ pub fn counterexample(
         observed: deviation.observed.clone(),
         stock: finding.stock.clone(),
         route,
-        expected_definer: if let Expected::Class(class) = &deviation.expected { Some(class.definer) } else { None },
-        observed_definer: deviation.observed_definer,
+        expected_definer,
+        observed_definer,
         events: witness.observation.events.clone(),
         stuck: witness.observation.stuck.clone(),
         flaky: finding.flaky,

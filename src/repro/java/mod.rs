@@ -5,6 +5,8 @@ mod files;
 mod launch;
 mod library;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::time::Duration;
