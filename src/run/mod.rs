@@ -19,6 +19,7 @@ mod store;
 mod supply;
 mod suspects;
 mod tally;
+mod trail;
 mod triage;
 
 pub use check::{Check, DEFAULT_CASES};
