@@ -23,8 +23,25 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self> {
+        Self::inside(&std::env::temp_dir())
+    }
+
+    /// For many short-lived files: in memory where there is room, unless `TMPDIR` says otherwise.
+    pub fn quick() -> Result<Self> {
+        #[cfg(target_os = "linux")]
+        {
+            const SHARED_MEMORY: &str = "/dev/shm";
+            let roomy = rustix::fs::statvfs(SHARED_MEMORY).is_ok_and(|disk| disk.f_bavail * disk.f_frsize >= 1 << 30);
+            if roomy && std::env::var_os("TMPDIR").is_none() && let Ok(scratch) = Self::inside(Path::new(SHARED_MEMORY)) {
+                return Ok(scratch);
+            }
+        }
+        Self::new()
+    }
+
+    fn inside(parent: &Path) -> Result<Self> {
         let mut live = live();
-        let folder = TempDir::with_prefix("loadercheck-").doing("create a folder in", &std::env::temp_dir())?;
+        let folder = TempDir::with_prefix_in("loadercheck-", parent).doing("create a folder in", parent)?;
         let path = dunce::canonicalize(folder.path()).doing("resolve", folder.path())?;
         live.push(path.clone());
         Ok(Self { path, _folder: folder })

@@ -13,7 +13,8 @@ const SIZES_FOLLOW: u16 = 1 << 3;
 const JANUARY_2020: u16 = (40 << 9) | (1 << 5) | 1;
 
 thread_local! {
-    static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(CompressionLvl::default()));
+    static COMPRESSORS: RefCell<[Compressor; 2]> =
+        RefCell::new([4, 0].map(|level| Compressor::new(CompressionLvl::new(level).expect("levels go up to 12"))));
 }
 
 /// Appends little-endian numbers, whose types give their widths.
@@ -95,7 +96,9 @@ impl Writer {
 }
 
 fn deflate(bytes: &[u8]) -> Vec<u8> {
-    COMPRESSOR.with_borrow_mut(|compressor| {
+    COMPRESSORS.with_borrow_mut(|compressors| {
+        // What is large is padding, which takes long to compress and does not get smaller.
+        let compressor = &mut compressors[usize::from(bytes.len() > 4096)];
         let mut out = vec![0; compressor.deflate_compress_bound(bytes.len())];
         let length = compressor.deflate_compress(bytes, &mut out).expect("the buffer has the promised size");
         out.truncate(length);

@@ -113,7 +113,7 @@ impl Stage {
     /// # Errors
     /// If the temporary folder cannot be written.
     pub fn new() -> Result<Self> {
-        let scratch = Scratch::new()?;
+        let scratch = Scratch::quick()?;
         let application = Location::on_disk(scratch.path().join("application"), EntryKind::Folder);
         let entries = [application_entry()];
         write_entry(&entries[0], Contents::new(&entries, 0, 0, APPLICATION_SALT), &application.path)?;
