@@ -106,7 +106,7 @@ fn hostile_text_stays_text_in_every_output() {
     let [json, junit, markdown, html] = FILES.map(|name| merged.file(name));
     for output in [&terminal, &junit, &markdown, &html] {
         assert!(
-            !output.contains(|c| CONTROLS.contains(c) && !c.is_ascii_graphic()) && output.contains(r"\u{1b}"),
+            !output.contains(|c: char| CONTROLS.contains(c) && !c.is_ascii_graphic()) && output.contains(r"\u{1b}"),
             "{output}"
         );
     }

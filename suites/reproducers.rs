@@ -140,7 +140,7 @@ fn reproducer_of_a_source_file_runs_as_saved_with_awkward_names_in_the_c_locale(
     let (saved, text) = (found.repro.as_ref().unwrap(), found.reproducer.clone().unwrap());
     assert_eq!(saved, &found.scenario.as_ref().unwrap().with_file_name("Repro.java"));
     assert_eq!(fs::read_to_string(saved).unwrap(), text);
-    assert!(text.is_ascii() && text.contains(r#"loadClass("p.A*\"\u00e9")"#) && !text.contains("race("), "{text}");
+    assert!(text.is_ascii() && text.contains(r#"loadClass("p.A*\"\u00e9")"#) && !text.contains("Racer"), "{text}");
 
     // Java 8 cannot launch a source file.
     let compiled = folder.path().join("compiled");
@@ -171,9 +171,9 @@ fn rust_subject_gets_a_test_that_fails_while_the_fault_is_there() {
     }
     let folder = tempfile::tempdir().unwrap();
     let check = Check::new(loadercheck::subject!(ToyVm::new(flaw()))).profile(Profile::parent_first());
-    let report =
-        check.out(folder.path()).replay(vec![Scenario::read(&support::witness("CastsByName")).unwrap()]).unwrap();
-    let saved = report.rule("identity/casts-follow-identity").unwrap().open_finding().unwrap().repro.clone().unwrap();
+    let rule = "identity/casts-follow-identity";
+    let report = check.out(folder.path()).jobs(1).stop_at(rule).run().unwrap();
+    let saved = report.rule(rule).unwrap().open_finding().unwrap().repro.clone().unwrap();
     assert!(saved.ends_with("repro.rs"));
     if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
         fs::copy(&saved, support::fixture("repro.rs")).unwrap();

@@ -54,7 +54,7 @@ fn suites(run: &Report) -> Vec<Suite> {
 
 /// The whole file.
 pub fn render(report: &Report) -> String {
-    let mut writer = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
     let suites: Vec<_> = report.runs().iter().flat_map(suites).collect();
     write_suites(&mut writer, &suites).expect("writing to memory does not fail");
     String::from_utf8_lossy(&writer.into_inner()).into_owned() + "\n"
