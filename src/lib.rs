@@ -7,6 +7,8 @@
 //! - For any [`Subject`], a [`Check`] gives a [`Report`].
 //! - [`reference`](mod@reference) is a class loader that can be used by itself.
 
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub mod bench;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

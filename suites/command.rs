@@ -229,3 +229,24 @@ fn the_catalogue_is_current(folder: TempDir) {
         assert!(loadercheck::RULES.iter().any(|rule| rule.id == id), "CONFORMANCE.md names {id}, which is no rule");
     }
 }
+
+#[rstest]
+#[case(&["--exec", "cat"], "cannot time --exec")]
+#[case(&["--jars", "missing.jar"], "cannot read the jar missing.jar")]
+fn bench_says_what_it_cannot_time(folder: TempDir, #[case] arguments: &[&str], #[case] expected: &str) {
+    let result = run(folder.path(), &[&["bench"], arguments].concat());
+    assert!(result.0 == 2 && result.1.contains(expected), "{result:?}");
+}
+
+#[rstest]
+#[case("JarFileLoader", 0, "miss/given-jars")]
+#[case("CachingFaults$DefinesAnew", 2, "did not give the same class again")]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn bench_times_only_correct_loads(folder: TempDir, #[case] loader: &str, #[case] code: i32, #[case] expected: &str) {
+    let classpath = loadercheck::bench::Classpath::generated_jars(1, 8).unwrap();
+    let jar = classpath.locations[0].path.to_str().unwrap();
+    let classes = support::classes(if code == 0 { "sound" } else { "faulty" });
+    let subject = ["--java-loader", loader, "--classpath", classes.to_str().unwrap()];
+    let result = run(folder.path(), &[&["bench", "--time", "1ms", "--jars", jar][..], &subject].concat());
+    assert!(result.0 == code && result.1.contains(expected), "{result:?}");
+}

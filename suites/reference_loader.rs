@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier};
 use std::thread;
 
-use loadercheck::reference::{ClassLoader, Entry, LoadError, Order, Runtime, fuzz};
+use loadercheck::reference::{ClassLoader, Entry, Jdk, LoadError, Order, Runtime, fuzz};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rstest::rstest;
@@ -103,6 +103,21 @@ fn the_order_decides_who_defines_a_class_on_the_application_path(#[case] order: 
     let custom = runtime.builder().path([classes.path()]).order(order).build();
     let definer = if order == Order::ParentFirst { runtime.application() } else { &custom };
     assert_eq!(custom.load_class("p.A").unwrap().loader().as_ref(), Some(definer));
+}
+
+#[test]
+fn a_function_can_stand_for_the_jdk() {
+    let object = ClassLoader::bootstrap().load_class(OBJECT).unwrap();
+    let jdk = Jdk::from_fn(move |name| match name {
+        OBJECT => Some(object.bytes().to_vec()),
+        "java.lang.Base" => Some(class(name, OBJECT)),
+        _ => None,
+    });
+    let classes = folder(&[("p.A", "java.lang.Base")]);
+    let runtime = Runtime::with_jdk(jdk, [classes.path()]);
+    let loaded = runtime.application().load_class("p.A").unwrap();
+    assert_eq!(loaded.superclass().unwrap().loader().as_ref(), Some(runtime.bootstrap()));
+    assert!(matches!(runtime.application().load_class("java.lang.String"), Err(LoadError::ClassNotFound(_))));
 }
 
 #[test]

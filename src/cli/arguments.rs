@@ -93,6 +93,20 @@ pub enum Command {
         #[command(flatten)]
         outputs: Outputs,
     },
+    /// Time a Java loader beside URLClassLoader, or the reference loader
+    #[command(
+        after_help = "Example:\n  loadercheck bench --java-loader com.example.PluginLoader --classpath 'lib/*' --jars guava.jar"
+    )]
+    Bench {
+        /// The jars to load [default: generated jars and folders]
+        #[arg(long, value_name = "JAR", num_args = 1..)]
+        jars: Vec<PathBuf>,
+        /// How long each loader is timed on each workload, after half as long to warm up
+        #[arg(long, value_parser = duration, default_value = "1s")]
+        time: Duration,
+        #[command(flatten)]
+        subject: SubjectArguments,
+    },
     /// List the rules
     Rules {
         /// As the tables of CONFORMANCE.md

@@ -1,6 +1,7 @@
 //! The `loadercheck` command: turns arguments into calls, and reports into output and exit codes.
 
 mod arguments;
+mod bench;
 mod init;
 mod output;
 mod progress;
@@ -72,6 +73,14 @@ fn execute(command: Command) -> Result<u8> {
             force,
         ),
         Command::Merge { inputs, corpus, outputs } => merge(&inputs, corpus.as_deref(), &outputs),
+        Command::Bench { subject: SubjectArguments { exec: Some(_), .. }, .. } => Err(Error::Usage(
+            "bench cannot time --exec, since the pipe would cost more than the loads: give a --java-loader, \
+             or for a loader in Rust, call loadercheck::bench::register"
+                .into(),
+        )),
+        Command::Bench { jars, time, subject } => {
+            bench::bench(java_loader(&subject, None).as_ref(), subject.name.as_deref(), &jars, time)
+        }
         Command::Rules { markdown } => Ok(print(&if markdown { catalogue::markdown() } else { catalogue::list() })),
         Command::Explain { rule } => Ok(print(&catalogue::explain(crate::rules::find(&rule).map_err(Error::Usage)?))),
         Command::Completions { shell } => {
@@ -86,16 +95,20 @@ fn out(run: &RunArguments) -> PathBuf {
     run.out.clone().unwrap_or_else(|| "loadercheck-out".into())
 }
 
+fn java_loader(arguments: &SubjectArguments, jacoco: Option<PathBuf>) -> Option<JavaLoader> {
+    Some(JavaLoader {
+        loader: arguments.java_loader.clone()?,
+        classpath: arguments.classpath.clone(),
+        java: arguments.java.clone(),
+        jvm_options: arguments.jvm_option.clone(),
+        jacoco,
+    })
+}
+
 /// The reference loader takes the order that is declared for it.
 fn subject(arguments: &SubjectArguments, jacoco: Option<PathBuf>, order: Order) -> Result<Subject> {
-    let subject = match (&arguments.java_loader, &arguments.exec) {
-        (Some(loader), _) => Subject::java(&JavaLoader {
-            loader: loader.clone(),
-            classpath: arguments.classpath.clone(),
-            java: arguments.java.clone(),
-            jvm_options: arguments.jvm_option.clone(),
-            jacoco,
-        })?,
+    let subject = match (java_loader(arguments, jacoco), &arguments.exec) {
+        (Some(loader), _) => Subject::java(&loader)?,
         (None, Some(command)) => Subject::exec(command),
         (None, None) => Subject::reference(order),
     };

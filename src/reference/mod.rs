@@ -38,6 +38,8 @@ mod stubs;
 
 pub use class::Class;
 pub use classpath::Resource;
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub(crate) use classpath::archive::jar_members;
 pub use entry::Entry;
 pub use error::LoadError;
 pub use loader::{ClassLoader, ClassLoaderBuilder, Order, WeakClassLoader};

@@ -5,18 +5,14 @@ pub const MAX_DIMENSIONS: usize = 255;
 
 /// The resource name of a class, or `None` if `name` is not a binary name.
 pub fn class_file(name: &str) -> Option<String> {
-    let mut file = Vec::with_capacity(name.len() + ".class".len());
-    let mut segment_is_empty = true;
-    for byte in name.bytes() {
-        if matches!(byte, b'/' | b';' | b'[') || (byte == b'.' && segment_is_empty) {
-            return None;
-        }
-        segment_is_empty = byte == b'.';
-        file.push(if segment_is_empty { b'/' } else { byte });
-    }
-    if segment_is_empty {
+    let bytes = name.as_bytes();
+    // Without an early exit, the compiler vectorises each pass.
+    let reserved = bytes.iter().fold(false, |found, byte| found | matches!(byte, b'/' | b';' | b'['));
+    if reserved || name.is_empty() || name.starts_with('.') || name.ends_with('.') || name.contains("..") {
         return None;
     }
+    let mut file = Vec::with_capacity(name.len() + ".class".len());
+    file.extend(bytes.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }));
     file.extend_from_slice(b".class");
     String::from_utf8(file).ok()
 }

@@ -43,7 +43,7 @@ impl AsRef<Path> for Location {
 }
 
 impl Location {
-    fn on_disk(path: PathBuf, kind: EntryKind) -> Self {
+    pub(crate) fn on_disk(path: PathBuf, kind: EntryKind) -> Self {
         let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         Self { url: format!("file:/{}", contents::url_path(slashed.trim_start_matches('/'), kind)), path }
     }
@@ -195,7 +195,7 @@ impl Stage {
     }
 }
 
-fn write_entry(entry: &Entry, contents: Contents<'_>, path: &Path) -> Result<()> {
+pub fn write_entry(entry: &Entry, contents: Contents<'_>, path: &Path) -> Result<()> {
     match (entry.damage, entry.kind) {
         (Some(damage), _) => damaged_jar(damage).map_or(Ok(()), |bytes| write_file(path, &bytes)),
         (None, EntryKind::Jar) => write_file(path, &jar(entry, &contents.into_present())),

@@ -4,6 +4,7 @@
 //! cafebabe can neither panic nor reject what a JVM accepts. cafebabe then checks the names,
 //! descriptors and attributes of that copy.
 
+mod attribute;
 mod cursor;
 mod debug_tables;
 pub mod flags;

@@ -1,5 +1,6 @@
 //! One pass over the skeleton of a class file, which also prepares the copy that cafebabe reads.
 
+use super::attribute::Attribute;
 use super::cursor::{Checked, Cursor, ensure};
 use super::debug_tables::Body;
 use super::flags::{self, ABSTRACT, INTERFACE, MODULE, NATIVE, STATIC};
@@ -75,7 +76,7 @@ impl Reader<'_> {
         if self.major < 53 {
             // The bit had no meaning before Java 9.
             self.outline.flags &= !MODULE;
-            self.overwrite_last(cursor, self.outline.flags);
+            self.overwrite(cursor.position - 2, self.outline.flags.to_be_bytes());
         } else if self.outline.flags & MODULE != 0 {
             return Ok(());
         }
@@ -101,8 +102,8 @@ impl Reader<'_> {
         cursor.finish()
     }
 
-    fn overwrite_last(&mut self, cursor: &Cursor, value: u16) {
-        self.masked[cursor.position - 2..cursor.position].copy_from_slice(&value.to_be_bytes());
+    fn overwrite<const N: usize>(&mut self, position: usize, value: [u8; N]) {
+        self.masked[position..position + N].copy_from_slice(&value);
     }
 
     fn count_text(&mut self, length: usize) -> Checked<()> {
@@ -162,31 +163,39 @@ impl Reader<'_> {
 
     /// Returns the number of `Code` attributes.
     fn attributes(&mut self, cursor: &mut Cursor, owner: Owner) -> Checked<usize> {
-        let mut bodies = 0;
-        for _ in 0..cursor.u16()? {
-            let name = self.pool.utf8(cursor.u16()?)?;
+        let (mut bodies, count_at) = (0, cursor.position);
+        let count = cursor.u16()?;
+        // Hidden neighbours become one attribute in the copy, whose content starts at `hidden_from`.
+        let (mut shown, mut hidden_from) = (count, None);
+        for _ in 0..count {
+            let attribute = self.pool.attribute(cursor.u16()?, self.major, &mut self.masked)?;
             let length = cursor.u32()? as usize;
             let content = &mut cursor.section(length)?;
-            let text = name.of(self.bytes);
-            if is_hidden(text, self.major) {
-                self.masked[name.start as usize] = 0x03;
-                self.check_hidden(text, owner, content)?;
+            if attribute.is_hidden() {
+                if let Some(start) = hidden_from {
+                    shown -= 1;
+                    self.overwrite(count_at, shown.to_be_bytes());
+                    self.overwrite(start - 4, ((cursor.position - start) as u32).to_be_bytes());
+                }
+                hidden_from.get_or_insert(content.position);
+                self.check_hidden(attribute, owner, content)?;
                 continue;
             }
-            match (text, owner) {
-                (b"Code", Owner::Method) => {
+            hidden_from = None;
+            match (attribute, owner) {
+                (Attribute::Code, Owner::Method) => {
                     bodies += 1;
                     self.code(content)?;
                 }
-                (b"Record", Owner::Class) => self.record(content)?,
+                (Attribute::Record, Owner::Class) => self.record(content)?,
                 // cafebabe would follow these to any depth.
-                (b"Code" | b"Record", _) => return Err("misplaced Code or Record attribute"),
-                (b"BootstrapMethods", Owner::Class) => self.bootstrap_methods(content)?,
-                (b"SourceFile", Owner::Class) => {
+                (Attribute::Code | Attribute::Record, _) => return Err("misplaced Code or Record attribute"),
+                (Attribute::BootstrapMethods, Owner::Class) => self.bootstrap_methods(content)?,
+                (Attribute::SourceFile, Owner::Class) => {
                     let file = self.pool.string(content.u16()?)?;
                     ensure(self.outline.source_file.replace(file).is_none(), "repeated SourceFile")?;
                 }
-                (b"PermittedSubclasses", Owner::Class) => {
+                (Attribute::PermittedSubclasses, Owner::Class) => {
                     let names = self.class_names(content)?;
                     let earlier = self.outline.permitted_subclasses.replace(names);
                     ensure(earlier.is_none(), "repeated PermittedSubclasses")?;
@@ -197,17 +206,17 @@ impl Reader<'_> {
         Ok(bodies)
     }
 
-    fn check_hidden(&self, name: &[u8], owner: Owner, content: &mut Cursor) -> Checked<()> {
+    fn check_hidden(&self, attribute: Attribute, owner: Owner, content: &mut Cursor) -> Checked<()> {
         let pool = &self.pool;
-        match (name, owner) {
-            (b"LineNumberTable", Owner::Code(body)) => body.check_lines(content),
-            (b"LocalVariableTable", Owner::Code(body)) => {
+        match (attribute, owner) {
+            (Attribute::LineNumberTable, Owner::Code(body)) => body.check_lines(content),
+            (Attribute::LocalVariableTable, Owner::Code(body)) => {
                 body.check_variables(content, pool, |descriptor| pool.slots_of_descriptor(descriptor))
             }
-            (b"LocalVariableTypeTable", Owner::Code(body)) if self.major >= 49 => {
+            (Attribute::LocalVariableTypeTable, Owner::Code(body)) => {
                 body.check_variables(content, pool, |signature| pool.utf8(signature).and(Ok(1)))
             }
-            (b"MethodParameters", Owner::Method) => {
+            (Attribute::MethodParameters, Owner::Method) => {
                 let parameters = usize::from(content.u8()?);
                 content.take(4 * parameters)?;
                 content.finish()
@@ -242,39 +251,10 @@ impl Reader<'_> {
             let _method_handle = cursor.u16()?;
             for _ in 0..cursor.u16()? {
                 if self.pool.is_dynamic(cursor.u16()?) {
-                    self.overwrite_last(cursor, self.this_class);
+                    self.overwrite(cursor.position - 2, self.this_class.to_be_bytes());
                 }
             }
         }
         cursor.finish()
-    }
-}
-
-/// Whether an attribute is renamed in the copy: either `check_hidden` covers it, or a JVM does not
-/// look into it while loading. This also keeps cafebabe out of deeply nested annotations.
-fn is_hidden(name: &[u8], major: u16) -> bool {
-    match name {
-        b"LineNumberTable"
-        | b"LocalVariableTable"
-        | b"LocalVariableTypeTable"
-        | b"StackMapTable"
-        | b"SourceDebugExtension"
-        | b"MethodParameters"
-        | b"AnnotationDefault"
-        | b"RuntimeVisibleAnnotations"
-        | b"RuntimeInvisibleAnnotations"
-        | b"RuntimeVisibleParameterAnnotations"
-        | b"RuntimeInvisibleParameterAnnotations"
-        | b"RuntimeVisibleTypeAnnotations"
-        | b"RuntimeInvisibleTypeAnnotations"
-        | b"Module"
-        | b"ModulePackages"
-        | b"ModuleMainClass" => true,
-        b"Signature" | b"EnclosingMethod" => major < 49,
-        b"BootstrapMethods" => major < 51,
-        b"NestHost" | b"NestMembers" => major < 55,
-        b"Record" => major < 60,
-        b"PermittedSubclasses" => major < 61,
-        _ => false,
     }
 }

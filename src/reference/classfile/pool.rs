@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::attribute::Attribute;
 use super::cursor::{Checked, Cursor, ensure};
 use super::text;
 
@@ -25,6 +26,17 @@ const PACKAGE: u8 = 20;
 
 const WRONG_KIND: &str = "reference to a missing constant or one of the wrong kind";
 
+/// The size of a constant other than text, without its tag.
+fn size(tag: u8) -> Option<usize> {
+    match tag {
+        CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => Some(2),
+        METHOD_HANDLE => Some(3),
+        INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => Some(4),
+        LONG | DOUBLE => Some(8),
+        _ => None,
+    }
+}
+
 /// Where the text of a `CONSTANT_Utf8` is in the class file.
 #[derive(Clone, Copy)]
 pub struct Span {
@@ -47,6 +59,8 @@ struct Constant {
     /// Checks already passed, since thousands of variables can share one long text.
     is_name: Cell<bool>,
     is_descriptor: Cell<bool>,
+    /// What the text means as the name of an attribute, once it has been used as one.
+    attribute: Cell<Option<Attribute>>,
 }
 
 pub struct Pool<'a> {
@@ -65,20 +79,16 @@ impl<'a> Pool<'a> {
         while constants.len() < count {
             let tag = cursor.u8()?;
             constants.push(Constant { tag, body: cursor.position as u32, ..Constant::default() });
-            let length = match tag {
-                UTF8 => cursor.u16()?.into(),
-                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 2,
-                METHOD_HANDLE => 3,
-                INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 4,
-                LONG | DOUBLE => 8,
-                _ => return Err("unknown constant pool tag"),
-            };
-            cursor.take(length)?;
-            match tag {
-                UTF8 => text::mask(&mut masked[cursor.position - length..cursor.position])?,
-                LONG | DOUBLE => constants.push(Constant::default()),
-                MODULE | PACKAGE => mentions_modules = true,
-                _ => {}
+            if tag == UTF8 {
+                let length = cursor.u16()?.into();
+                cursor.take(length)?;
+                text::mask(bytes, masked, cursor.position - length..cursor.position)?;
+                continue;
+            }
+            cursor.take(size(tag).ok_or("unknown constant pool tag")?)?;
+            mentions_modules |= matches!(tag, MODULE | PACKAGE);
+            if matches!(tag, LONG | DOUBLE) {
+                constants.push(Constant::default());
             }
         }
         ensure(constants.len() == count, "wrong constant pool count")?;
@@ -105,7 +115,8 @@ impl<'a> Pool<'a> {
     }
 
     fn u16_at(&self, offset: u32) -> u16 {
-        u16::from_be_bytes([self.bytes[offset as usize], self.bytes[offset as usize + 1]])
+        let pair = &self.bytes[offset as usize..offset as usize + 2];
+        u16::from_be_bytes([pair[0], pair[1]])
     }
 
     fn body(&self, index: u16, tag: u8) -> Checked<u32> {
@@ -128,10 +139,24 @@ impl<'a> Pool<'a> {
         Ok(text::decode(internal.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }).collect()))
     }
 
+    /// The attribute that this text names. If it is hidden, the copy gets a name that means nothing.
+    pub fn attribute(&self, index: u16, major: u16, masked: &mut [u8]) -> Checked<Attribute> {
+        if let Some(known) = self.constants.get(usize::from(index)).and_then(|constant| constant.attribute.get()) {
+            return Ok(known);
+        }
+        let name = self.utf8(index)?;
+        let attribute = Attribute::named(name.of(self.bytes), major);
+        if attribute.is_hidden() {
+            masked[name.start as usize] = 0x03;
+        }
+        self.constants[usize::from(index)].attribute.set(Some(attribute));
+        Ok(attribute)
+    }
+
     pub fn check_unqualified_name(&self, index: u16) -> Checked<()> {
-        let text = self.utf8(index)?.of(self.bytes);
+        let text = self.utf8(index)?;
         let checked = self.constants[usize::from(index)].is_name.replace(true);
-        ensure(checked || text::is_unqualified_name(text), "illegal variable name")
+        ensure(checked || text::is_unqualified_name(text.of(self.bytes)), "illegal variable name")
     }
 
     /// The number of local variable slots that a value of this field descriptor takes.

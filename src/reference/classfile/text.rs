@@ -1,32 +1,53 @@
 //! Text in a class file: modified UTF-8 (JVMS 4.4.7), names and descriptors.
 
+use std::ops::Range;
+
 use super::cursor::Checked;
 use crate::reference::names::MAX_DIMENSIONS;
 
-const WORD: usize = 8;
+/// Text is read in blocks of this size, for which the compiler emits vector instructions.
+const BLOCK: usize = 16;
+/// A window on this selects the first bytes of a block.
+const SELECTORS: [[u8; BLOCK]; 2] = [[0xFF; BLOCK], [0; BLOCK]];
 
-/// Checks `text` and rewrites it in place into standard UTF-8 without angle brackets.
+/// Checks the `text` of `bytes`, and rewrites it in their copy into standard UTF-8 without angle brackets.
 ///
 /// cafebabe refuses `<` and `>` in class names, panics on a lone surrogate in a descriptor, and
 /// copies text that is not standard UTF-8 at each use. The stand-ins are control and private-use
 /// characters, so that names which differ stay different.
-pub fn mask(text: &mut [u8]) -> Checked<()> {
-    let plain = text.as_chunks().0.iter().take_while(|word| is_plain(**word)).count() * WORD;
-    // The last word overlaps the one before, which spares most constants the loop below.
-    let all_plain = text.len() - plain < WORD && text.last_chunk().is_some_and(|word| is_plain(*word));
-    if all_plain || is_initializer(text) {
+#[inline]
+pub fn mask(bytes: &[u8], copy: &mut [u8], text: Range<usize>) -> Checked<()> {
+    if is_initializer(&bytes[text.clone()]) {
         return Ok(());
     }
-    let mut rest = &mut text[plain..];
-    // Generic signatures end here. Without an early exit, the compiler vectorises both passes.
-    if rest.iter().fold(true, |ascii, byte| ascii & (byte.cast_signed() > 0)) {
-        rest.iter_mut().for_each(|byte| *byte = without_bracket(*byte));
-        return Ok(());
+    let mut start = text.start;
+    while start < text.end {
+        let blocks = bytes[start..].first_chunk().zip(copy[start..].first_chunk_mut());
+        if !blocks.is_some_and(|(block, masked)| mask_ascii(block, masked, text.end - start)) {
+            return mask_any(&mut copy[start..text.end]);
+        }
+        start += BLOCK;
     }
+    Ok(())
+}
+
+/// Masks up to `length` bytes of a block, and gives whether they were all ASCII other than NUL.
+#[inline]
+fn mask_ascii(block: &[u8; BLOCK], masked: &mut [u8; BLOCK], length: usize) -> bool {
+    let selector = &SELECTORS.as_flattened()[BLOCK.saturating_sub(length)..][..BLOCK];
+    let mut unusual = [0; BLOCK];
+    for lane in 0..BLOCK {
+        unusual[lane] = if block[lane].cast_signed() > 0 { 0 } else { selector[lane] };
+        masked[lane] = block[lane] & !(bracket_bit(block[lane]) & selector[lane]);
+    }
+    unusual == [0; BLOCK]
+}
+
+fn mask_any(mut rest: &mut [u8]) -> Checked<()> {
     loop {
         let (length, stand_in) = match *rest {
             [] => return Ok(()),
-            [first @ 0x01..=0x7F, ..] => (1, without_bracket(first)),
+            [first @ 0x01..=0x7F, ..] => (1, first & !bracket_bit(first)),
             [0xC0, 0x80, ..] => (2, 0xC2),
             [first @ 0xC2..=0xDF, 0x80..=0xBF, ..] => (2, first),
             [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => (3, 0xEE),
@@ -40,18 +61,9 @@ pub fn mask(text: &mut [u8]) -> Checked<()> {
     }
 }
 
-/// Whether eight bytes are all ASCII other than NUL, `<` and `>`.
-fn is_plain(word: [u8; WORD]) -> bool {
-    let each = |byte| u64::from_ne_bytes([byte; WORD]);
-    let word = u64::from_ne_bytes(word);
-    // The brackets differ in one bit, so both become zero. Subtracting one from an ASCII byte sets
-    // its high bit only if it was zero.
-    let brackets = (word | each(b'<' ^ b'>')) ^ each(b'>');
-    (word | word.wrapping_sub(each(1)) | brackets.wrapping_sub(each(1))) & each(0x80) == 0
-}
-
-fn without_bracket(byte: u8) -> u8 {
-    if matches!(byte, b'<' | b'>') { byte & 0x1F } else { byte }
+/// The bit that an angle bracket loses to become a control character; none for any other byte.
+fn bracket_bit(byte: u8) -> u8 {
+    if byte | (b'<' ^ b'>') == b'>' { 0x20 } else { 0 }
 }
 
 fn is_initializer(name: &[u8]) -> bool {
@@ -75,14 +87,26 @@ pub fn decode(text: Vec<u8>) -> String {
 }
 
 pub fn is_unqualified_name(text: &[u8]) -> bool {
-    !text.is_empty() && !text.iter().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/'))
+    !text.is_empty() && !text.iter().any(|byte| is_reserved(*byte) | (*byte == b'/'))
+}
+
+fn is_reserved(byte: u8) -> bool {
+    (byte == b'.') | (byte == b';') | (byte == b'[')
+}
+
+/// Without an early exit, the compiler vectorises the pass.
+fn is_class_name(text: &[u8]) -> bool {
+    let (Some(&first), Some(&last)) = (text.first(), text.last()) else { return false };
+    let is_wrong = |(&before, &byte): (&u8, &u8)| is_reserved(byte) | ((before == b'/') & (byte == b'/'));
+    let wrong_inside = text.iter().zip(&text[1..]).fold(0, |wrong, pair| wrong | u8::from(is_wrong(pair)));
+    wrong_inside == 0 && !is_reserved(first) && first != b'/' && last != b'/'
 }
 
 pub fn is_field_descriptor(text: &[u8]) -> bool {
     let dimensions = text.iter().take_while(|byte| **byte == b'[').count();
     match &text[dimensions..] {
         _ if dimensions > MAX_DIMENSIONS => false,
-        [b'L', class @ .., b';'] => class.split(|byte| *byte == b'/').all(is_unqualified_name),
+        [b'L', class @ .., b';'] => is_class_name(class),
         [primitive] => b"BCDFIJSZ".contains(primitive),
         _ => false,
     }

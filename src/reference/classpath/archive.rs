@@ -105,6 +105,13 @@ impl Archive {
     }
 }
 
+/// The name and size of each file in the jar at `path`.
+#[cfg(any(feature = "bench", feature = "cli"))]
+pub fn jar_members(path: &std::path::Path) -> io::Result<Vec<(Box<str>, u64)>> {
+    let members = Archive::from_bytes(std::fs::read(path)?).list().ok_or_else(|| corrupt("not a zip file"))?;
+    Ok(members.into_iter().map(|(name, member)| (name, member.size)).collect())
+}
+
 fn inflate(stored: &[u8], size: usize) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; size];
     match INFLATER.with_borrow_mut(|inflater| inflater.deflate_decompress(stored, &mut bytes)) {

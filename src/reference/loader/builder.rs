@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::handle::ClassLoader;
-use super::state::{Order, Settings};
+use super::settings::{Order, Settings};
 use crate::reference::entry::Entry;
 
 /// Configures a [`ClassLoader`]. Building touches no file: entries are opened at first need.

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 use std::thread;
 
-use super::state::{Loader, Order, Settings};
+use super::settings::{Order, Settings};
+use super::state::Loader;
 use crate::reference::class::Class;
 use crate::reference::classpath::Resource;
 use crate::reference::entry::Entry;

@@ -5,48 +5,21 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use foldhash::HashMap;
 
+use super::settings::{Order, Settings};
 use crate::reference::class::{Class, ClassData, Shape};
 use crate::reference::classfile::ClassFile;
 use crate::reference::classpath::ClassPath;
 use crate::reference::entry::Entry;
 use crate::reference::error::LoadError;
 use crate::reference::locks::{NameGuard, NameLocks};
-use crate::reference::names::{self, ArrayName};
+use crate::reference::names;
 use crate::reference::package::{Origin, Packages};
 use crate::reference::{limits, linkage};
-
-/// Whether a loader asks its parent before or after searching its own path.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Order {
-    /// The parent first, as `java.lang.ClassLoader` does.
-    #[default]
-    ParentFirst,
-    /// Its own path first, for resources and for all classes but `java.*`.
-    ChildFirst,
-}
-
-pub type FindClass = Arc<dyn Fn(&str) -> Option<Vec<u8>> + Send + Sync>;
-pub type BeforeDefine = Box<dyn Fn(&str) + Send + Sync>;
-pub type BuiltIn = fn(&str) -> Option<Vec<u8>>;
-
-/// What is fixed when a loader is made.
-#[derive(Default)]
-pub struct Settings {
-    pub order: Order,
-    pub find_class: Option<FindClass>,
-    pub before_define: Option<BeforeDefine>,
-    /// Classes that are compiled in, and so outlast `close`.
-    pub built_in: Option<BuiltIn>,
-    /// The Java release for multi-release jars, if not the default.
-    pub release: Option<u16>,
-    /// Whether this is one of the JDK's loaders, which may define `java.*` and read jmods.
-    pub is_jdk: bool,
-}
 
 const DEFAULT_RELEASE: u16 = 17;
 
 /// `Ok(None)` is a plain miss, which is too common to allocate an error for.
-type Lookup = Result<Option<Class>, LoadError>;
+pub type Lookup = Result<Option<Class>, LoadError>;
 
 #[derive(Clone, Copy)]
 struct Request<'a> {
@@ -62,7 +35,7 @@ pub struct Loader {
     pub settings: Settings,
     /// The classes of which this is the defining or an initiating loader.
     classes: RwLock<HashMap<Arc<str>, Class>>,
-    arrays: Mutex<HashMap<Arc<str>, Class>>,
+    pub arrays: Mutex<HashMap<Arc<str>, Class>>,
     packages: Packages,
     locks: NameLocks,
 }
@@ -212,40 +185,6 @@ impl Loader {
         }));
         linkage::check(&class)?;
         Ok(class)
-    }
-
-    /// Creates an array class in the loader that defined its element type (JVMS 5.3.3).
-    pub fn resolve_array(self: &Arc<Self>, name: &str) -> Lookup {
-        let Some(ArrayName { dimensions, element }) = ArrayName::parse(name) else {
-            return Ok(None);
-        };
-        let mut component = None;
-        if let Some(element) = element {
-            component = self.resolve(element, 0)?;
-            if component.is_none() {
-                return Ok(None);
-            }
-        }
-        let bootstrap = std::iter::successors(Some(self), |loader| loader.parent.as_ref()).last().unwrap_or(self);
-        let definer = component.as_ref().and_then(Self::defining).unwrap_or_else(|| bootstrap.clone());
-        let superclass = bootstrap.load(names::OBJECT)?;
-        let interfaces = [bootstrap.load("java.lang.Cloneable")?, bootstrap.load("java.io.Serializable")?];
-
-        let mut arrays = definer.arrays.lock().unwrap();
-        for start in (0..dimensions).rev() {
-            let array = arrays.entry(name[start..].into()).or_insert_with_key(|name| {
-                Class(Arc::new(ClassData {
-                    name: name.clone(),
-                    definer: Arc::<Self>::downgrade(&definer),
-                    superclass: superclass.clone(),
-                    interfaces: interfaces.iter().flatten().cloned().collect(),
-                    depth: 1,
-                    shape: Shape::Array { component: component.take() },
-                }))
-            });
-            component = Some(array.clone());
-        }
-        Ok(component)
     }
 }
 

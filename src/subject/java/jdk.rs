@@ -26,6 +26,7 @@ const DRIVER: &[(&str, &str)] = sources![
     "Run.java",
     "Subject.java",
     "SuiteLoader.java",
+    "Timing.java",
     "Worker.java"
 ];
 
