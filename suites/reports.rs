@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use loadercheck::reference::Order;
 use loadercheck::{Check, Profile, Subject};
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 use serde_json::{Value, json};
 
 const MARKUP: &str = r#"<script>x</script>]]>&amp;"'```|[a](http://b) **c** \u000a */"#;
@@ -124,13 +124,16 @@ fn hostile_text_stays_text_in_every_output() {
     for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
         match event {
             Event::Text(text) => shown += &text,
-            Event::Html(_) | Event::InlineHtml(_) | Event::Code(_) | Event::Start(Tag::Link { .. } | Tag::Strong) => {
+            Event::Html(_)
+            | Event::InlineHtml(_)
+            | Event::Code(_)
+            | Event::Start(Tag::Link { .. } | Tag::Strong | Tag::Heading { level: HeadingLevel::H1, .. }) => {
                 panic!("{event:?} in {markdown}")
             }
             _ => {}
         }
     }
-    assert!(shown.contains(&format!("Judged as {MARKUP}")) && !markdown.contains("\n# end"), "{markdown}");
+    assert!(shown.contains(&format!("Judged as {MARKUP}")), "{markdown}");
 }
 
 #[test]
