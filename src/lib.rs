@@ -43,3 +43,7 @@ pub use subject::Subject;
 pub use subject::choose;
 pub use subject::java::{JavaLoader, Jdk};
 pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust-guide.md")]
+struct RustGuide;

@@ -61,8 +61,9 @@ impl Entries<'_, '_> {
     }
 
     pub fn all(&mut self) -> Vec<Entry> {
-        let count =
-            if self.features.contains(Feature::Many) { self.dice.within(5..=12) } else { self.dice.within(2..=4) };
+        // A scenario that changes its files cannot share them, so it has few.
+        let most = if self.features.contains(Feature::Redeploys) { 2 } else { 4 };
+        let count = self.dice.within(if self.features.contains(Feature::Many) { 5..=12 } else { 2..=most });
         let extra = usize::from(self.features.contains(Feature::Damage)) * 2;
         (0..count + extra).map(|index| if index < count { self.entry(count + extra) } else { self.damaged() }).collect()
     }

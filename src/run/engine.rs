@@ -59,7 +59,7 @@ impl<'a> Engine<'a> {
             Ok::<_, Error>((abilities.declaring(profile), footing))
         })?;
         if check.profile.is_none() {
-            ledger.notes.push(format!("No policy or profile was given. Inferred: {}.", target.profile));
+            ledger.note(&format!("No policy or profile was given. Inferred: {}.", target.profile));
         }
         let mut engine = Self {
             check,
@@ -155,7 +155,7 @@ impl<'a> Engine<'a> {
                 break;
             }
             if lost_time > LOSS_BUDGET && deadline.is_none() {
-                self.ledger.notes.push("The search ended early, because the subject kept hanging or dying.".into());
+                self.ledger.note("The search ended early, because the subject kept hanging or dying.");
                 break;
             }
         }
@@ -185,6 +185,10 @@ impl<'a> Engine<'a> {
                 self.avoid(finding.signature);
                 self.ledger.enter(finding, &self.target)?;
                 self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);
+            }
+            if aspect == Aspect::Termination && !self.ledger.has_finding(aspect) && self.pace.hangs.swap(false, Relaxed)
+            {
+                self.ledger.note("A step once went unanswered for the whole timeout, and never did again.");
             }
             unshrunk.iter().for_each(|path| Store::discard(path));
         }

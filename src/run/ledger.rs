@@ -26,7 +26,7 @@ pub struct Ledger<'a> {
     check: &'a Check,
     pub selected: Vec<&'static Rule>,
     pub store: Option<Store>,
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     /// While set, new findings are accepted for this reason: those of one rule, or all.
     pub accepting: Option<(Option<&'static Rule>, String)>,
     entries: Vec<Entry>,
@@ -57,6 +57,12 @@ impl<'a> Ledger<'a> {
             baseline: Vec::new(),
             stale: Vec::new(),
         })
+    }
+
+    pub fn note(&mut self, note: &str) {
+        if !self.notes.iter().any(|known| known == note) {
+            self.notes.push(note.to_owned());
+        }
     }
 
     fn is_selected(&self, rule: &Rule) -> bool {

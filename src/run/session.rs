@@ -14,7 +14,7 @@ use crate::subject::protocol::{Greeting, Mode, Request, is_deadlock};
 use crate::subject::{Driver, Subject};
 
 /// Bounds whatever a subject leaks.
-const SCENARIOS_PER_PROCESS: usize = 50_000;
+const SCENARIOS_PER_PROCESS: usize = 20_000;
 /// Enough to shrink a hang by. What comes of it is confirmed with the full timeout.
 const SHORT_TIMEOUT: Duration = Duration::from_millis(300);
 

@@ -44,6 +44,9 @@ impl LineDriver {
             Some(Loss::Crash(how)) => Err(Error::Start(format!("the subject did not start: {how}"))),
             None => match serde_json::from_slice::<Greeting>(&driver.line) {
                 Ok(Greeting { error: Some(error), .. }) => Err(Error::Start(error)),
+                Ok(Greeting { release: Some(0..8 | 151..), .. }) => {
+                    Err(driver.offence("as its greeting", "a release is from 8 to 150"))
+                }
                 Ok(greeting) if greeting.protocol == VERSION => Ok((Box::new(driver), greeting)),
                 Ok(_) => Err(driver.offence("as its greeting", &format!("this loadercheck speaks protocol {VERSION}"))),
                 Err(error) => {

@@ -1,0 +1,72 @@
+name: Nightly
+on:
+  schedule:
+    - cron: "23 1 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        jdk: [8, 17, 25]
+        shard: [1, 2]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: "${{ matrix.jdk }}" }
+      - uses: actions/cache/restore@v4
+        with: { path: nightly/corpus, key: "corpus-${{ github.run_id }}", restore-keys: corpus- }
+      - run: .ci/nightly/campaign 4h ${{ matrix.shard }}/2 nightly
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with: { name: "shard-${{ matrix.jdk }}-${{ matrix.shard }}", path: nightly }
+  merge:
+    needs: fuzz
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with: { pattern: "shard-*", path: shards }
+      - run: .ci/nightly/merge nightly shards/*
+      - if: always()
+        run: cat nightly/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always()
+        uses: actions/cache/save@v4
+        with: { path: nightly/corpus, key: "corpus-${{ github.run_id }}" }
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: |
+            nightly/report.*
+            nightly/corpus/findings
+  sound:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        jdk: [8, 17, 25]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: "${{ matrix.jdk }}" }
+      - run: .ci/nightly/sound 42000 ${{ github.run_number }}
+  long:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        command:
+          - cargo test --release --test long -- --ignored --nocapture
+          - cargo install --locked cargo-fuzz && suites/fuzz/run 600
+          - suites/agreement/run
+          - .ci/nightly/install
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17 }
+      - run: ${{ matrix.command }}
