@@ -48,7 +48,9 @@ def loader_targets(figures: list[Figure]) -> list[Row]:
         judged("Whole jar, speed over HotSpot's", over_hotspot, "≥", 1.8),
         judged("Whole jar on two threads, speed over the faster peer's on two", leads("two-threads"), "≥", 2),
         judged("Cached hit, speed over the faster peer's", leads("hit"), "≥", 2),
-        judged("Miss over 200 jars, speed over the faster peer's", [lead(by_input(figures, "miss")["200 jars"])], "≥", 10),
+        judged(
+            "Miss over 200 jars, speed over the faster peer's", [lead(by_input(figures, "miss")["200 jars"])], "≥", 10
+        ),
         judged("Miss, time at 1,000 jars over that at 10", [growth("miss", "10 jars", "1000 jars")], "≤", FLAT),
         judged("Time and memory per class, 100,000 classes over 10,000", growths("10000 100", "100000 100"), "≤", FLAT),
         judged("Time and memory per class, 1,000 jars over 100", growths("100000 100", "100000 1000"), "≤", FLAT),
@@ -115,4 +117,6 @@ def rates(bare: Rate, checks: dict[str, Rate]) -> str:
 def slowest_bugs(bugs: list[FirstBug]) -> str:
     slowest = max((bug for bug in bugs if bug.found), key=lambda bug: bug.seconds)
     missed = ", ".join(f"`{bug.loader}`" for bug in bugs if not bug.found)
-    return f"The slowest fault to find is that of `{slowest.loader}`." + (f" Not found: {missed}.\n" if missed else "\n")
+    return f"The slowest fault to find is that of `{slowest.loader}`." + (
+        f" Not found: {missed}.\n" if missed else "\n"
+    )
