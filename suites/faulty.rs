@@ -88,7 +88,7 @@ fn loaders_written_without_the_rules_are_caught(
 #[case::null_on_miss("NullOnMiss")]
 #[case::hidden_format_errors("HidesFormatErrors")]
 #[case::no_cache("NoCacheCheck")]
-#[case::one_entry_point("SortsItsPath")]
+#[case::wrong_entry_order("SortsItsPath")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn one_cause_gives_one_finding(#[case] name: &str) {
     let loader = support::faulty_named(name);

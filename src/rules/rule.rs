@@ -30,6 +30,8 @@ pub enum Scope {
     Symptom,
     /// Threads, changed files, closing, seals and constraints.
     Event,
+    /// Arrays.
+    Array,
     /// Who else has a class.
     Neighbour,
     /// What was asked before.
@@ -42,8 +44,6 @@ pub enum Scope {
     Link,
     /// A file or its name.
     File,
-    /// Arrays.
-    Array,
     /// The way of asking.
     Route,
     /// The shape of the loader graph.

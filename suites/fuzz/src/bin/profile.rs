@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = loadercheck::fuzz::profile(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    loadercheck::fuzz::profile(bytes);
+});

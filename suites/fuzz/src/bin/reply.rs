@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = loadercheck::fuzz::reply(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    loadercheck::fuzz::reply(bytes);
+});
