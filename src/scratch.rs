@@ -32,7 +32,10 @@ impl Scratch {
         {
             const SHARED_MEMORY: &str = "/dev/shm";
             let roomy = rustix::fs::statvfs(SHARED_MEMORY).is_ok_and(|disk| disk.f_bavail * disk.f_frsize >= 1 << 30);
-            if roomy && std::env::var_os("TMPDIR").is_none() && let Ok(scratch) = Self::inside(Path::new(SHARED_MEMORY)) {
+            if roomy
+                && std::env::var_os("TMPDIR").is_none()
+                && let Ok(scratch) = Self::inside(Path::new(SHARED_MEMORY))
+            {
                 return Ok(scratch);
             }
         }

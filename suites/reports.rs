@@ -29,6 +29,10 @@ fn rule<'a>(report: &'a mut Value, id: &str) -> &'a mut Value {
     report["rules"].as_array_mut().unwrap().iter_mut().find(|rule| rule["id"] == id).unwrap()
 }
 
+fn without_finding(id: &str, status: &str) -> Value {
+    json!({ "id": id, "level": "must", "status": status, "exercised": 1, "held": 1, "violated": 0 })
+}
+
 /// A report whose one finding has every optional part, with `text` wherever text can be.
 fn report_saying(text: &str) -> Value {
     let mut report = report();
@@ -37,7 +41,8 @@ fn report_saying(text: &str) -> Value {
     let parts = json!({
         "expected": text, "observed": text, "stock": text, "replay": text, "reproducer": text, "repro": text,
         "scenario": text, "step": 1, "events": [[0, "called"], [0, "paused"], [1, "called"], [1, "blocked"]],
-        "stuck": [{ "thread": text, "lock": text, "owner": text, "stack": [text] }], "flaky": { "failed": 1, "runs": 9 },
+        "stuck": [{ "thread": text, "lock": text, "owner": text, "stack": [text] }],
+        "flaky": { "failed": 1, "runs": 9 },
         "route": [1, 0], "expected_definer": { "loader": 1 }, "observed_definer": { "loader": 0 },
         "content": {
             "loaders": [{ "suite": true, "path": [0], "fails": [text] }, { "parent": 0, "path": [0] }],
@@ -46,7 +51,8 @@ fn report_saying(text: &str) -> Value {
         },
     });
     result["counterexample"].as_object_mut().unwrap().extend(parts.as_object().unwrap().clone());
-    let unknown = json!({ "id": text, "level": "must", "status": "skipped", "reason": text, "exercised": 0, "held": 0, "violated": 0 });
+    let mut unknown = without_finding(text, "skipped");
+    unknown["reason"] = text.into();
     let fields =
         json!({ "subject": text, "profile": text, "notes": [text], "stale": [text], "rules": [result, unknown] });
     report.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
@@ -146,7 +152,7 @@ fn junit_passes_only_what_was_seen_to_hold() {
         *if key == "accepted" { &mut result["counterexample"][key] } else { &mut result[key] } = value;
         result
     };
-    let plain = |status: &str| json!({ "id": format!("a/{status}"), "level": "must", "status": status, "exercised": 1, "held": 1, "violated": 0 });
+    let plain = |status: &str| without_finding(&format!("a/{status}"), status);
     let (should, accepted) =
         (variant("a/should", "level", "should".into()), variant("a/accepted", "accepted", "known".into()));
     report["rules"] = json!([broken, should, accepted, plain("passed"), plain("skipped"), plain("not-exercised")]);
@@ -192,8 +198,7 @@ fn the_page_shows_each_part_of_a_finding_and_fetches_nothing() {
 fn merged_reports_compare_their_runs() {
     let (first, mut second) = (report(), report());
     second["release"] = 25.into();
-    *rule(&mut second, BROKEN) =
-        json!({ "id": BROKEN, "level": "must", "status": "passed", "exercised": 7, "held": 7, "violated": 0 });
+    *rule(&mut second, BROKEN) = without_finding(BROKEN, "passed");
     let merged = Merged::of(&[first, second]);
     assert!(merged.file("html").contains("<th>reference on Java 17</th><th>reference on Java 25</th>"));
     assert!(merged.file("markdown").contains(&format!("| {BROKEN} | failed | passed |")));

@@ -38,7 +38,7 @@ pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
     for stuck in &found.stuck {
         block(
             &mut out,
-            &printable(&stuck.thread),
+            &printable(&stuck.thread).replace('\n', " "),
             stuck.stack.iter().take(STACK_FRAMES).map(|frame| format!("at {frame}")),
         );
     }

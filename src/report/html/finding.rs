@@ -15,7 +15,10 @@ pub fn render(run: &Report, result: &RuleResult, found: &Counterexample) -> Mark
     let rule = rules::find(&result.id).ok();
     html! {
         article.card.finding {
-            h3 { (badge(Standing::of_finding(run, result, found))) code { (printable(&result.id)) } span.level { (result.level) } }
+            h3 {
+                (badge(Standing::of_finding(run, result, found)))
+                code { (printable(&result.id)) } span.level { (result.level) }
+            }
             @if let Some(rule) = rule { p.lead { (prose(rule.statement)) } }
             @if let Some(reason) = &found.accepted { p.note { "Accepted: " (printable(reason)) } }
             @if let Some(rate) = found.flaky {
@@ -23,19 +26,14 @@ pub fn render(run: &Report, result: &RuleResult, found: &Counterexample) -> Mark
             }
             div.columns {
                 (graph::render(found))
-                div { (scenario(found)) }
-            }
-            dl.contrast {
-                div.passed { dt { "Expected" } dd { (printable(&found.expected)) } }
-                div.failed { dt { "Observed" } dd { (printable(&found.observed)) } }
-                @if let Some(stock) = &found.stock { div.skipped { dt { "Stock URLClassLoader" } dd { (printable(stock)) } } }
+                div { (scenario(found)) (contrast(found)) }
             }
             (threads(found))
             @if let Some(rule) = rule {
                 dl.advice {
-                    @for (label, text) in [("Why it matters", rule.stakes), ("Usual cause and fix", rule.fix), ("Source", rule.source)] {
-                        dt { (label) } dd { (prose(text)) }
-                    }
+                    dt { "Why it matters" } dd { (prose(rule.stakes)) }
+                    dt { "Usual cause and fix" } dd { (prose(rule.fix)) }
+                    dt { "Source" } dd { (prose(rule.source)) }
                 }
             }
             (again(found))
@@ -55,6 +53,18 @@ fn scenario(found: &Counterexample) -> Markup {
             @for (position, step) in terminal::steps(found).iter().enumerate() {
                 @let guilty = position + 1 == found.step;
                 li.failed[guilty] { (printable(step)) @if guilty { " " span.badge.failed { "fails" } } }
+            }
+        }
+    }
+}
+
+fn contrast(found: &Counterexample) -> Markup {
+    html! {
+        dl.contrast {
+            div.passed { dt { "Expected" } dd { (printable(&found.expected)) } }
+            div.failed { dt { "Observed" } dd { (printable(&found.observed)) } }
+            @if let Some(stock) = &found.stock {
+                div.skipped { dt { "Stock URLClassLoader" } dd { (printable(stock)) } }
             }
         }
     }

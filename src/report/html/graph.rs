@@ -19,6 +19,12 @@ const MAX_CHARACTERS: usize = 24;
 #[derive(Clone, Copy)]
 struct Point(f64, f64);
 
+impl std::fmt::Display for Point {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:.0} {:.0}", self.0, self.1)
+    }
+}
+
 struct Node {
     id: Definer,
     parent: Option<Definer>,
@@ -132,8 +138,8 @@ fn arrow(nodes: &[Node], from: Definer, to: Definer, class: &str, bend: f64) -> 
     let angle = (end.1 - control.1).atan2(end.0 - control.0).to_degrees();
     html! {
         g.arrow.(class) {
-            path d=(format!("M{:.0} {:.0}Q{:.0} {:.0} {:.0} {:.0}", start.0, start.1, control.0, control.1, end.0, end.1)) {}
-            polygon points="1,0 -9,5 -9,-5" transform=(format!("translate({:.0} {:.0}) rotate({angle:.0})", end.0, end.1)) {}
+            path d=(format!("M{start}Q{control} {end}")) {}
+            polygon points="1,0 -9,5 -9,-5" transform=(format!("translate({end}) rotate({angle:.0})")) {}
         }
     }
 }
@@ -181,10 +187,14 @@ pub fn render(found: &Counterexample) -> Markup {
                     style=(format!("max-width:{width:.0}px;min-width:{:.0}px", width * 0.6))
                     aria-label=(printable(&describe::loader_tree(scenario).join("\n"))) {
                     @for node in &nodes { (draw(node, scenario)) }
-                    @for (class, _, pairs, bend) in &kinds { @for (from, to) in pairs { (arrow(&nodes, *from, *to, class, *bend)) } }
+                    @for (class, _, pairs, bend) in &kinds {
+                        @for (from, to) in pairs { (arrow(&nodes, *from, *to, class, *bend)) }
+                    }
                 }
             }
             figcaption {
+                span.mark.passed { "✓ expected" }
+                span.mark.failed { "✗ observed" }
                 @for (class, label, pairs, _) in &kinds {
                     @if pairs.iter().any(|(from, to)| from != to) { span.key.(class) { (label) } }
                 }

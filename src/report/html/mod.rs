@@ -11,7 +11,7 @@ use super::data::Report;
 use super::describe::printable;
 use super::standing::{Standing, title};
 use super::terminal;
-use text::{anchor, badge, prose};
+use text::{anchor, badge, breakable, prose};
 
 /// Should escaping ever fail, the page can still run and load nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -34,10 +34,12 @@ pub fn render(report: &Report) -> String {
             body {
                 header {
                     p.product { "loadercheck · class loader conformance" }
-                    h1 { (heading) " " span.badge.(tone) { (verdict) } }
+                    h1 { (breakable(&heading)) " " span.badge.(tone) { (verdict) } }
                 }
                 main {
-                    div.runs { @for (position, run) in runs.iter().enumerate() { (overview(position, run, runs.len() > 1)) } }
+                    div.runs {
+                        @for (position, run) in runs.iter().enumerate() { (overview(position, run, runs.len() > 1)) }
+                    }
                     @if runs.len() > 1 { (results::render(report)) }
                     (findings(runs))
                     @if runs.len() == 1 { (results::render(report)) }
@@ -53,8 +55,8 @@ fn overview(position: usize, run: &Report, is_one_of_several: bool) -> Markup {
     let counts: Vec<_> = counts.into_iter().filter(|(_, count)| *count > 0).collect();
     html! {
         section.card.run {
-            @if is_one_of_several { h3 { (printable(&title(run))) } }
-            p.quiet { "Judged as " (printable(&run.profile)) ", on Java " (run.release) ". " (terminal::totals(run)) "." }
+            @if is_one_of_several { h3 { (breakable(&title(run))) } }
+            p.quiet { "Judged as " (printable(&run.profile)) ", on Java " (run.release) br; (terminal::totals(run)) }
             div.share aria-hidden="true" {
                 @for (standing, count) in &counts { span.(text::tone(*standing)) style={ "flex-grow:" (count) } {} }
             }
@@ -64,7 +66,10 @@ fn overview(position: usize, run: &Report, is_one_of_several: bool) -> Markup {
             @if run.failed().next().is_some() {
                 ul.index {
                     @for result in run.failed() {
-                        li { (badge(Standing::of(run, result))) a href={ "#" (anchor(position, result)) } { code { (printable(&result.id)) } } }
+                        li {
+                            (badge(Standing::of(run, result)))
+                            a href={ "#" (anchor(position, result)) } { code { (printable(&result.id)) } }
+                        }
                     }
                 }
             }

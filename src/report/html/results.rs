@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::text::{anchor, badge, prose};
+use super::text::{anchor, badge, breakable, prose};
 use crate::report::data::{Report, RuleResult};
 use crate::report::describe::printable;
 use crate::report::standing::{Standing, families, title};
@@ -13,7 +13,7 @@ pub fn render(report: &Report) -> Markup {
     let most = runs.iter().flat_map(|run| &run.rules).map(|result| result.exercised).max().unwrap_or(0);
     html! {
         h2 { "Results by family" }
-        p.quiet { "Each number counts the scenarios that put the rule to the test. The bars are on a logarithmic scale." }
+        p.quiet { "Each number counts the scenarios that put the rule to the test. The bars are logarithmic." }
         @for (family, results) in families(report) {
             // Where some family has a finding, those without one start closed.
             @let is_broken = |result: &RuleResult| result.counterexample.is_some();
@@ -26,7 +26,9 @@ pub fn render(report: &Report) -> Markup {
                     table.results.compared[runs.len() > 1] {
                         thead { tr {
                             th { "Rule" }
-                            @for run in runs { th { @if runs.len() > 1 { (printable(&title(run))) } @else { "Result" } } }
+                            @for run in runs {
+                                th { @if runs.len() > 1 { (breakable(&title(run))) } @else { "Result" } }
+                            }
                         } }
                         tbody { @for result in results { (row(runs, result, most)) } }
                     }

@@ -15,6 +15,13 @@ pub fn prose(text: &str) -> Markup {
     }
 }
 
+/// A class name that wraps between its parts.
+pub fn breakable(name: &str) -> Markup {
+    html! {
+        @for part in printable(name).split_inclusive(['.', '$']) { (part) @if part.ends_with(['.', '$']) { wbr; } }
+    }
+}
+
 /// The CSS class that gives a standing its colour.
 pub fn tone(standing: Standing) -> String {
     standing.word().replace(' ', "-")

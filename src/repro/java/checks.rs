@@ -2,9 +2,9 @@
 
 use super::files::{label, url};
 use super::steps::result;
-use super::text::{literal, literals};
+use super::text::literal;
 use crate::history::Definer;
-use crate::model::{Aspect, Deviation, Expected, ExpectedClass, Symptom};
+use crate::model::{Aspect, Copy, Deviation, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Scenario, Step};
 
 /// What the reproducer calls the suite's copy of a resource on the application path.
@@ -44,7 +44,7 @@ impl Checks<'_> {
 
     pub fn after(&self) -> Vec<String> {
         let number = self.index + 1;
-        let lookup = |variable: &str, copies: &[crate::model::Copy]| {
+        let lookup = |variable: &str, copies: &[Copy]| {
             let labels =
                 copies.iter().map(|copy| copy.file.map_or(APPLICATION_COPY.into(), |id| label(self.scenario, id)));
             let due = labels.map(|label| format!(", {}", literal(&label))).collect::<String>();
@@ -74,7 +74,8 @@ impl Checks<'_> {
                 Aspect::Laziness => r#"check(!initialised, "an initialiser ran");"#,
                 Aspect::InterruptFlag => r#"check(!interruptLost, "the flag was cleared");"#,
                 Aspect::ContextLoader => {
-                    r#"check(!contextChanged && Thread.currentThread().getContextClassLoader() == CONTEXT, "it was changed");"#
+                    "contextChanged |= Thread.currentThread().getContextClassLoader() != CONTEXT;\n\
+                     check(!contextChanged, \"it was changed\");"
                 }
                 Aspect::Descriptors => r#"check(openFiles().isEmpty(), "still open: " + openFiles());"#,
                 Aspect::Monitor => "check(neededMonitor == null, neededMonitor);",
@@ -132,7 +133,7 @@ impl Checks<'_> {
                 Definer::Application => format!("definer({value}) == APPLICATION"),
                 _ => format!("isFromJdk({value})"),
             });
-            let file = class.file.map(|id| literals([label(self.scenario, id)]));
+            let file = class.file.map(|id| literal(&label(self.scenario, id)));
             conditions.extend(file.map(|file| format!("fileOf({value}).equals({file})")));
             checks.push(format!("check({}, show({value}));", conditions.join(" && ")));
             let is_same = |(_, other): &&Named<'_>| {
@@ -144,7 +145,9 @@ impl Checks<'_> {
             );
             // Two loaders may each keep a loader inside, but not the same one.
             if matches!(self.deviation.observed_definer, Some(Definer::Other(_))) {
-                let apart = |(_, other): &&Named<'_>| matches!((other.definer, class.definer), (Definer::Loader(one), Definer::Loader(two)) if one != two);
+                let is_ours = |class: &ExpectedClass| matches!(class.definer, Definer::Loader(_));
+                let apart =
+                    |(_, other): &&Named<'_>| is_ours(class) && is_ours(other) && other.definer != class.definer;
                 let check =
                     |(other, _): &Named<'_>| format!("check(definer({value}) != definer({other}), show({value}));");
                 checks.extend(earlier.iter().filter(apart).map(check));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::text::{bytes, comment, literal, literals};
+use super::text::{bytes, comment, literal};
 use crate::error::{Doing, Result};
 use crate::history::Digest;
 use crate::report::describe;
@@ -44,7 +44,7 @@ pub fn all(scenario: &Scenario) -> impl Iterator<Item = FileId> {
 
 /// Tells the reproducer which file has this mark or digest.
 pub fn known_copy(key: &str, label: &str) -> String {
-    format!("COPIES.put({});", literals([key, label]))
+    format!("COPIES.put({}, {});", literal(key), literal(label))
 }
 
 /// The key that the reproducer works out for what it reads.

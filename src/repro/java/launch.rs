@@ -1,7 +1,7 @@
 //! What a scenario asks of the JVM that runs its reproducer.
 
 use super::library::Support;
-use super::text::{comment, literals};
+use super::text::{comment, literal};
 use crate::model::Aspect;
 use crate::scenario::{Route, Scenario, Step};
 use crate::subject::java::JavaLoader;
@@ -39,7 +39,7 @@ pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_as
         needs.into_iter().filter(|(needed, ..)| *needed).map(|(_, reason, options)| (reason, options)).unzip();
     let given = subject.jvm_options.iter().map(|option| option.to_string_lossy());
     let options = ["-XX:+IgnoreUnrecognizedVMOptions"].into_iter().chain(options.concat()).map(Into::into).chain(given);
-    let options: Vec<_> = options.map(|option| literals([option])).collect();
+    let options: Vec<_> = options.map(|option| literal(&option)).collect();
     let locale = if is_ascii { "" } else { "\n    static final String LOCALE = \"C.UTF-8\";" };
     (!reasons.is_empty()).then(|| {
         format!(

@@ -56,7 +56,7 @@ pub fn program(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<String
     let Support { imports, helpers, .. } = Support::of(&own);
     Ok(format!(
         "{}\n{imports}\n\n@SuppressWarnings({{\"deprecation\", \"unchecked\"}})\npublic class Repro {{\n{own}\n\n    \
-         // The rest is the same for any finding.\n\n{helpers}\n}}\n",
+         // The rest is helpers, which know nothing of this finding.\n\n{helpers}\n}}\n",
         heading(fault, &jvm.class)
     ))
 }
@@ -115,7 +115,8 @@ fn statements(fault: &Fault<'_>, request: &Request) -> Vec<String> {
         }
     }
     script.statements.extend(checks.after());
-    if is_loss || fault.comes_and_goes() || has_race(scenario) {
+    let may_repeat = case.aspect != Aspect::Collection && (fault.comes_and_goes() || has_race(scenario));
+    if is_loss || may_repeat {
         script.close_all();
     }
     script.statements

@@ -17,7 +17,8 @@ const FACTORY: &str = "
 import java.net.*;
 import java.util.function.*;
 class Host {
-    private static class Factory implements BiFunction<URL[], ClassLoader, ClassLoader>, Consumer<ClassLoader>, BiConsumer<ClassLoader, URL> {
+    private static class Factory implements BiFunction<URL[], ClassLoader, ClassLoader>,
+            Consumer<ClassLoader>, BiConsumer<ClassLoader, URL> {
         public ClassLoader apply(URL[] path, ClassLoader parent) { return new Plugin(path, parent); }
         public void accept(ClassLoader loader) { ((Plugin) loader).stopped = true; }
         public void accept(ClassLoader loader, URL entry) { ((Plugin) loader).append(entry); }

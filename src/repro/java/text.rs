@@ -26,11 +26,6 @@ pub fn literal(text: &str) -> String {
     format!("\"{}\"", escaped(text).replace('"', "\\\""))
 }
 
-/// String literals with commas between them.
-pub fn literals<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> String {
-    texts.into_iter().map(|text| literal(text.as_ref())).collect::<Vec<_>>().join(", ")
-}
-
 /// A comment of one line.
 pub fn comment(text: &str) -> String {
     format!("// {}", escaped(text))
