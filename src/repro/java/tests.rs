@@ -78,7 +78,7 @@ fn the_verdict_follows_the_expectation() {
         (3, Aspect::Cast, Expected::Assignable(true), Expected::Assignable(false)),
         (4, Aspect::Record, due[1][0].clone(), Expected::Nothing),
         (5, Aspect::Definition, due[5][0].clone(), throws(ErrorKind::Linkage)),
-        (7, Aspect::Class, due[7][0].clone(), due[9][0].clone()),
+        (9, Aspect::Class, due[9][0].clone(), due[7][0].clone()),
         (8, Aspect::Class, due[8][0].clone(), throws(ErrorKind::NotFound)),
         (11, Aspect::Class, throws(ErrorKind::IllegalState), throws(ErrorKind::NotFound)),
     ];
