@@ -97,7 +97,8 @@ impl Steps<'_, '_> {
             loader.path.truncate(if self.target.has(Capability::SeveralEntries) { usize::MAX } else { 1 });
             let candidates =
                 (0..count).filter(|&other| !self.scenario.loaders[other].suite && self.target.profile.uses_siblings());
-            loader.siblings = candidates.filter(|_| self.dice.percent(45)).take(3).collect();
+            let most = if self.target.has(Capability::SeveralSiblings) { 3 } else { 1 };
+            loader.siblings = candidates.filter(|_| self.dice.percent(45)).take(most).collect();
         }
         self.scenario.loaders.push(loader);
     }
