@@ -106,9 +106,12 @@ impl<'a> Judge<'a> {
     fn observation(&mut self, step: &'a Step, seen: &Observation) {
         let Prediction { loads, then } = self.world.predict(step);
         self.note_past(step);
+        let may_refuse = !self.world.target.has(Capability::BrokenEntries) && self.world.deleted.contains(&true);
         let walk = &mut self.world.walk;
         walk.unsure |= !(walk.facts | self.context).is_disjoint(self.excused)
             || walk.facts.contains(Fact::Module) && !self.defines_itself;
+        // A loader that cannot be built over a missing entry may also refuse one that a step deleted.
+        walk.unsure |= seen.refused.is_some() && may_refuse;
         // The adapter could not run the code that the model has.
         walk.unsure |= matches!(then, Then::Returns(_)) && seen.returned.is_none();
         // A pause point that was never reached has tested nothing.
