@@ -200,6 +200,8 @@ impl<'a> World<'a> {
     }
 
     fn parent_copy(&mut self, node: usize, name: &'a str) -> Outcome {
+        // The copy is read through a URL, and the JDK cannot open one with an astral character.
+        self.walk.unsure |= name.contains(|c| c > '\u{ffff}');
         let mut found = Vec::new();
         self.find_resources_in(node, Source::Parent, &class_file(name), &mut found);
         match found.first() {
