@@ -153,6 +153,7 @@ impl<'a> World<'a> {
                     (0..self.nodes.len()).any(|node| self.nodes[node].built && self.is_subject(node));
                 // The JDK's own cache of jars cannot be emptied once the files have moved.
                 self.walk.unsure = self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale;
+                self.walk.unsure |= self.read_after_close;
             }
             Step::Collect { loader } => self.walk.reaches_subject = self.is_subject(loader),
             _ => {}

@@ -43,6 +43,7 @@ impl World<'_> {
             (!name.is_ascii(), Fact::NonAscii),
         ]);
         self.urls_opened = true;
+        self.read_after_close |= self.nodes[node].closed && self.walk.facts.contains(Fact::Delegated);
         found
     }
 

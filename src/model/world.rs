@@ -131,6 +131,8 @@ pub struct World<'a> {
     pub urls_opened: bool,
     /// Such a cache may now be out of date.
     pub urls_stale: bool,
+    /// A closed loader was asked for a resource of another's, whose jar the JDK may then keep open.
+    pub read_after_close: bool,
     pub walk: Walk<'a>,
 }
 
@@ -153,6 +155,7 @@ impl<'a> World<'a> {
             facade,
             urls_opened: false,
             urls_stale: false,
+            read_after_close: false,
             walk: Walk::default(),
         }
     }
