@@ -91,7 +91,7 @@ impl<'a> World<'a> {
         let order = if loader.suite { SUITE_ORDER } else { self.target.profile.class_order(name) };
         let mut answers = order.iter().map(|&source| (source, self.ask(node, source, name)));
         let (source, outcome) = answers.find(|(_, outcome)| *outcome != NOT_FOUND).unwrap_or((Source::Own, NOT_FOUND));
-        if !loader.suite && !matches!(source, Source::Own | Source::ParentCopy) {
+        if !loader.suite && !matches!(source, Source::Own | Source::OwnIfAbsent | Source::ParentCopy) {
             self.note(if outcome.is_ok() { Fact::Delegated } else { Fact::ParentError });
         }
         // Loaders may or may not protect the JDK's classes outside `java.`.
@@ -104,7 +104,7 @@ impl<'a> World<'a> {
         let siblings = &self.scenario.loaders[node].siblings;
         let first = |outcome: &Outcome| *outcome != NOT_FOUND;
         match source {
-            Source::Own => self.own_path(node, name),
+            Source::Own | Source::OwnIfAbsent => self.own_path(node, name),
             Source::Parent => match self.parent(node) {
                 Parent::Loader(parent) => {
                     // Only on a JVM do children call another method than callers do.

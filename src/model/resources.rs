@@ -55,17 +55,22 @@ impl World<'_> {
         }
         self.walk.reaches_subject |= self.is_subject(node);
         self.walk.unsure |= self.leans_on_closed(node);
+        let earlier = found.len();
         for &source in if self.is_subject(node) { self.target.profile.resource_order(name) } else { SUITE_ORDER } {
             let before = found.len();
+            if source == Source::OwnIfAbsent && before > earlier {
+                continue;
+            }
             self.find_resources_in(node, source, name, found);
-            self.note_if(self.is_subject(node) && source != Source::Own && found.len() > before, Fact::Delegated);
+            let own = matches!(source, Source::Own | Source::OwnIfAbsent);
+            self.note_if(self.is_subject(node) && !own && found.len() > before, Fact::Delegated);
         }
     }
 
     pub fn find_resources_in(&mut self, node: usize, source: Source, name: &str, found: &mut Vec<Option<FileId>>) {
         let siblings = &self.scenario.loaders[node].siblings;
         match source {
-            Source::Own => self.own_resources(node, name, found),
+            Source::Own | Source::OwnIfAbsent => self.own_resources(node, name, found),
             Source::Parent | Source::ParentCopy => match self.parent(node) {
                 Parent::Loader(parent) => self.find_resources(parent, name, found),
                 Parent::Application => self.find_resources_in(node, Source::Application, name, found),

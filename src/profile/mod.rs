@@ -17,6 +17,10 @@ pub enum Source {
     /// Its own path.
     #[serde(rename = "self")]
     Own,
+    /// Its own path, only if the sources before it have no copy. This differs from [`Source::Own`]
+    /// in what `getResources` lists.
+    #[serde(rename = "self-if-absent")]
+    OwnIfAbsent,
     /// Each sibling in turn, with the sibling's whole search.
     Siblings,
     /// The own path of each sibling, and nothing behind it.
