@@ -46,7 +46,6 @@ class Fault:
     buggy: Subject
     fixed: Subject | None
     note: str
-    quick: bool
 
     @property
     def subjects(self) -> list[Subject]:
@@ -79,7 +78,6 @@ def _fault(table: dict[str, Any], loaders: dict[str, Subject]) -> Fault:
         buggy=replace(subject, version=table["buggy"]),
         fixed=replace(subject, version=table["fixed"]) if "fixed" in table else None,
         note=table.get("note", ""),
-        quick=subject.quick,
     )
 
 

@@ -1,12 +1,13 @@
 //! What RustJava asks of the program that embeds it: files to read, and a parser for classes.
 
+use std::collections::{BTreeMap, HashMap};
 use std::io::{Cursor, Read};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use jvm::{ClassDefinition, Jvm};
-use jvm_bytecode::{ArrayClassDefinitionImpl, ClassDefinitionError, ClassDefinitionImpl};
+use jvm_bytecode::{ArrayClassDefinitionImpl, ClassDefinitionError, ClassDefinitionImpl, FieldImpl, MethodImpl};
 use rustjava_runtime::{
     File, FileDescriptorId, FileOpenOptions, FileSize, FileStat, FileType, IOError, IOResult, RT_RUSTJAR, Runtime,
     SpawnCallback, get_runtime_class_proto,
@@ -44,9 +45,37 @@ impl File for Opened {
     }
 }
 
-/// A host with one thread, no clock and no console. A descriptor is a place in the list.
+/// Makes a built-in class, with statics of its own.
+type Maker = Box<dyn Fn() -> ClassDefinitionImpl + Send>;
+
+/// A host with one thread, no clock and no console.
 #[derive(Clone, Default)]
-pub struct Host(Arc<Mutex<Vec<Option<Opened>>>>);
+pub struct Host {
+    files: Arc<Mutex<BTreeMap<u32, Opened>>>,
+    /// Finding one built-in class builds them all, which is too slow for a VM in each scenario.
+    built_in: Arc<Mutex<HashMap<String, Option<Maker>>>>,
+}
+
+impl Host {
+    /// Closes what the last VM left open.
+    pub fn reset(&self) {
+        self.files.lock().unwrap().clear();
+    }
+
+    fn maker(&self, class: &str) -> Option<Maker> {
+        let proto = get_runtime_class_proto(class)?;
+        let context: Box<dyn Runtime> = Box::new(self.clone());
+        let (name, parent, flags) = (proto.name, proto.parent_class, proto.access_flags);
+        let interfaces: Vec<_> = proto.interfaces.into_iter().map(str::to_owned).collect();
+        let methods: Vec<_> =
+            proto.methods.into_iter().map(|method| MethodImpl::from_method_proto(method, context.clone())).collect();
+        let fields: Vec<_> = proto.fields.into_iter().map(|field| FieldImpl::from_field_proto(name, field)).collect();
+        Some(Box::new(move || {
+            let parent = parent.map(str::to_owned);
+            ClassDefinitionImpl::new(name, parent, interfaces.clone(), flags, methods.clone(), fields.clone())
+        }))
+    }
+}
 
 #[async_trait]
 impl Runtime for Host {
@@ -84,18 +113,20 @@ impl Runtime for Host {
 
     async fn open(&self, path: &str, _: FileOpenOptions) -> IOResult<FileDescriptorId> {
         let bytes = std::fs::read(path).map_err(|_| IOError::NotFound)?;
-        let mut files = self.0.lock().unwrap();
-        files.push(Some(Opened(Arc::new(Mutex::new(Cursor::new(bytes))))));
-        Ok(FileDescriptorId::new(files.len() as u32 - 1))
+        let mut files = self.files.lock().unwrap();
+        // RustJava takes 0 for a closed descriptor.
+        let id = files.last_key_value().map_or(1, |(last, _)| last + 1);
+        files.insert(id, Opened(Arc::new(Mutex::new(Cursor::new(bytes)))));
+        Ok(FileDescriptorId::new(id))
     }
 
     fn get_file(&self, descriptor: FileDescriptorId) -> IOResult<Box<dyn File>> {
-        let file = self.0.lock().unwrap().get(descriptor.id() as usize).cloned().flatten();
+        let file = self.files.lock().unwrap().get(&descriptor.id()).cloned();
         Ok(Box::new(file.ok_or(IOError::NotFound)?))
     }
 
     fn close_file(&self, descriptor: FileDescriptorId) {
-        self.0.lock().unwrap().get_mut(descriptor.id() as usize).map(Option::take);
+        self.files.lock().unwrap().remove(&descriptor.id());
     }
 
     async fn unlink(&self, _: &str) -> IOResult<()> {
@@ -113,9 +144,9 @@ impl Runtime for Host {
         classpath: &str,
         class: &str,
     ) -> jvm::Result<Option<Box<dyn ClassDefinition>>> {
-        let proto = (classpath == RT_RUSTJAR).then(|| get_runtime_class_proto(class)).flatten();
-        let context: Box<dyn Runtime> = Box::new(self.clone());
-        Ok(proto.map(|proto| Box::new(ClassDefinitionImpl::from_class_proto(proto, context)) as _))
+        let mut built_in = self.built_in.lock().unwrap();
+        let maker = built_in.entry(class.to_owned()).or_insert_with(|| self.maker(class));
+        Ok(maker.as_ref().filter(|_| classpath == RT_RUSTJAR).map(|make| Box::new(make()) as _))
     }
 
     async fn define_class(&self, jvm: &Jvm, bytes: &[u8]) -> jvm::Result<Box<dyn ClassDefinition>> {

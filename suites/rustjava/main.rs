@@ -20,20 +20,23 @@ struct Object {
 
 struct RustJava {
     executor: Runtime,
+    host: host::Host,
     /// A VM has one table of classes by name. It ends with its objects, so each scenario gets its own.
     vm: RefCell<Weak<Jvm>>,
 }
 
 impl RustJava {
     fn new() -> Self {
-        Self { executor: Builder::new_current_thread().build().expect("a runtime"), vm: RefCell::default() }
+        let executor = Builder::new_current_thread().build().expect("a runtime");
+        Self { executor, host: host::Host::default(), vm: RefCell::default() }
     }
 
     fn vm(&self) -> Outcome<Rc<Jvm>> {
         if let Some(vm) = self.vm.borrow().upgrade() {
             return Ok(vm);
         }
-        let bootstrap = rustjava_runtime::get_bootstrap_class_loader(Box::new(host::Host::default()));
+        self.host.reset();
+        let bootstrap = rustjava_runtime::get_bootstrap_class_loader(Box::new(self.host.clone()));
         let vm = Rc::new(self.call(Jvm::new(bootstrap, || 0, BTreeMap::new(), None))?);
         self.vm.replace(Rc::downgrade(&vm));
         Ok(vm)

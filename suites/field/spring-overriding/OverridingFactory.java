@@ -1,5 +1,8 @@
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
 import java.util.function.BiFunction;
 import org.springframework.core.OverridingClassLoader;
 
@@ -18,6 +21,22 @@ public final class OverridingFactory implements BiFunction<URL[], ClassLoader, C
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             throw new ClassNotFoundException(name);
+        }
+
+        /** Nothing closes this loader, so a cached jar would be served after it was replaced. */
+        @Override
+        public InputStream getResourceAsStream(String name) {
+            URL url = getResource(name);
+            if (url == null) {
+                return null;
+            }
+            try {
+                URLConnection connection = url.openConnection();
+                connection.setUseCaches(false);
+                return connection.getInputStream();
+            } catch (IOException e) {
+                return null;
+            }
         }
     }
 

@@ -12,10 +12,14 @@ import org.apache.catalina.LifecycleException;
 import org.apache.catalina.WebResourceRoot;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.loader.ParallelWebappClassLoader;
+import org.apache.catalina.webresources.DirResourceSet;
+import org.apache.catalina.webresources.JarResourceSet;
 import org.apache.catalina.webresources.StandardRoot;
 
 /** Tomcat's default loader for a web application, with each entry mounted at /WEB-INF/classes. */
 public final class TomcatFactory implements BiFunction<URL[], ClassLoader, ClassLoader>, Consumer<ClassLoader> {
+    private static final String MOUNT = "/WEB-INF/classes";
+
     private final AtomicLong count = new AtomicLong();
     private final Map<ClassLoader, WebResourceRoot> roots = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -32,8 +36,10 @@ public final class TomcatFactory implements BiFunction<URL[], ClassLoader, Class
         try {
             root.start();
             for (URL entry : path) {
-                String file = new File(URI.create(entry.toString())).getPath();
-                root.createWebResourceSet(WebResourceRoot.ResourceSetType.POST, "/WEB-INF/classes", file, null, "/");
+                File file = new File(URI.create(entry.toString()));
+                root.addPostResources(file.isDirectory()
+                        ? new DirResourceSet(root, MOUNT, file.getPath(), "/")
+                        : new JarResourceSet(root, MOUNT, file.getPath(), "/"));
             }
             ParallelWebappClassLoader loader = new ParallelWebappClassLoader(parent);
             loader.setResources(root);
