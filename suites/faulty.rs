@@ -71,19 +71,6 @@ fn rules_for_vms_catch_their_faulty_vms() {
 }
 
 #[rstest]
-#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
-fn loaders_written_without_the_rules_are_caught(
-    #[base_dir = "fixtures/unseen"]
-    #[files("*Loader.java")]
-    file: PathBuf,
-) {
-    let name = file.file_stem().unwrap().to_str().unwrap();
-    let loader = support::by_policy("unseen").into_iter().find(|each| each.class == name).unwrap();
-    let report = loader.check().jobs(1).fail_fast(true).run().unwrap();
-    assert!(report.exit_code() == 1 || report.release < loader.since, "{report}");
-}
-
-#[rstest]
 #[case::no_resources("ServesNoResources")]
 #[case::null_on_miss("NullOnMiss")]
 #[case::hidden_format_errors("HidesFormatErrors")]

@@ -37,6 +37,15 @@ fn every_fault_shows_on_each_of_twenty_seeds() {
     assert!(missed.is_empty(), "{missed:?}");
 }
 
+#[test]
+#[ignore = "takes minutes"]
+fn loaders_written_without_the_rules_are_caught() {
+    for loader in support::by_policy("unseen") {
+        let report = loader.check().jobs(1).fail_fast(true).run().unwrap();
+        assert!(report.exit_code() == 1 || report.release < loader.since, "{report}");
+    }
+}
+
 /// A fault may be excused only by what inference is meant to find.
 #[test]
 #[ignore = "takes minutes"]

@@ -83,7 +83,7 @@ impl<'a> Mutator<'a> {
     ) {
         let count = scenario.entries.len();
         let mut fresh =
-            Entries { dice, features: self.available - Feature::Seals | features, pool, target: self.target };
+            Entries { dice, features: (self.available - Feature::Seals) | features, pool, target: self.target };
         let mut donor = fresh.entry(count.max(1));
         let position = fresh.dice.below(pool.classes.len());
         let class = fresh.class(position);

@@ -5,6 +5,7 @@
 
 mod builtin;
 mod case;
+mod compare;
 mod define;
 mod delegate;
 mod execute;

@@ -106,7 +106,14 @@ impl Words<'_> {
 
     pub fn thrown(self, thrown: &Thrown) -> String {
         match thrown.message.lines().next() {
-            Some(message) => format!("{}: {:.200}", simple(&thrown.class), self.local(message)),
+            Some(message) => {
+                // HotSpot names loaders by their identity hashes, which differ from run to run.
+                let is_hash = |word: &&str| {
+                    word.strip_prefix('@').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_hexdigit()))
+                };
+                let message = message.split(' ').filter(|word| !is_hash(word)).collect::<Vec<_>>().join(" ");
+                format!("{}: {:.200}", simple(&thrown.class), self.local(&message))
+            }
             None => simple(&thrown.class).into(),
         }
     }
@@ -182,7 +189,7 @@ impl Words<'_> {
                 either(seen.interrupt_lost, "a thread that is still interrupted", "a cleared flag")
             }
             Aspect::Deadlock | Aspect::Monitor | Aspect::Termination | Aspect::Survival => {
-                either(!seen.stuck.is_empty(), "an answer", "a stuck thread")
+                either(!seen.stuck.is_empty(), "an answer to every call", "a stuck thread")
             }
         })
     }

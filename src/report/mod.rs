@@ -1,5 +1,6 @@
 //! Reports: the result of a run as data, and the forms in which people and CI read it.
 
+#[cfg(feature = "cli")]
 pub mod catalogue;
 mod data;
 pub mod describe;

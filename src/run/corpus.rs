@@ -1,10 +1,9 @@
 //! A campaign's scenarios on disk: one file each, named after its content, written atomically.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::store::{content_name, listing, write_atomically};
-use crate::error::{Doing, Result};
+use crate::error::Result;
 use crate::scenario::Scenario;
 
 const SCENARIOS: &str = "scenarios";
@@ -45,6 +44,7 @@ impl Corpus {
 ///
 /// # Errors
 /// If a file cannot be read or written.
+#[cfg(feature = "cli")]
 pub fn merge_corpus(from: &Path, to: &Path) -> Result<usize> {
     let mut copied = 0;
     for path in listing(from)? {
@@ -54,7 +54,7 @@ pub fn merge_corpus(from: &Path, to: &Path) -> Result<usize> {
         if path.is_dir() && !path.is_symlink() {
             copied += merge_corpus(&path, &copy)?;
         } else if !copy.exists() {
-            write_atomically(&copy, &fs::read(&path).doing("read", &path)?)?;
+            write_atomically(&copy, &crate::error::Doing::doing(std::fs::read(&path), "read", &path)?)?;
             copied += 1;
         }
     }

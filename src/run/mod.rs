@@ -22,9 +22,10 @@ mod tally;
 mod trail;
 mod triage;
 
-pub use check::{Check, DEFAULT_CASES};
-pub use corpus::merge_corpus;
+pub use check::Check;
 pub use guided::Guided;
 pub use search::Progress;
-pub use store::write_atomically;
+#[cfg(feature = "cli")]
+pub use {check::DEFAULT_CASES, corpus::merge_corpus, store::write_atomically};
+
 pub use supply::Shard;

@@ -37,6 +37,7 @@ pub struct Triage {
     stateful: bool,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Verdict {
     Found(Witness, Option<Rate>),
     Explained,

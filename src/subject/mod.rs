@@ -42,8 +42,10 @@ pub(crate) struct RustParts {
     pub expression: String,
     pub serve: Arc<dyn Fn() -> std::io::Result<()> + Send + Sync>,
     /// Runs one request on a new adapter, on the calling thread.
-    pub run_here: Arc<dyn Fn(&Request) -> Vec<Observation> + Send + Sync>,
+    pub run_here: Arc<RunHere>,
 }
+
+type RunHere = dyn Fn(&Request) -> Vec<Observation> + Send + Sync;
 
 impl std::fmt::Debug for Subject {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
