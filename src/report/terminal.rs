@@ -131,7 +131,8 @@ pub(super) fn verdict(report: &Report) -> &'static str {
 }
 
 pub(super) fn totals(Report { scenarios, operations, seconds, seed, .. }: &Report) -> String {
-    format!("{scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}")
+    let counted = |count: &u64, noun| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" });
+    format!("{}, {} in {seconds:.1} s, seed {seed}", counted(scenarios, "scenario"), counted(operations, "operation"))
 }
 
 impl std::fmt::Display for Report {
