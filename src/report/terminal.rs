@@ -38,7 +38,7 @@ pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
     for stuck in &found.stuck {
         block(
             &mut out,
-            &printable(&stuck.thread),
+            &printable(&stuck.thread).replace('\n', " "),
             stuck.stack.iter().take(STACK_FRAMES).map(|frame| format!("at {frame}")),
         );
     }
@@ -131,7 +131,8 @@ pub(super) fn verdict(report: &Report) -> &'static str {
 }
 
 pub(super) fn totals(Report { scenarios, operations, seconds, seed, .. }: &Report) -> String {
-    format!("{scenarios} scenarios, {operations} operations in {seconds:.1} s, seed {seed}")
+    let counted = |count: &u64, noun| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" });
+    format!("{}, {} in {seconds:.1} s, seed {seed}", counted(scenarios, "scenario"), counted(operations, "operation"))
 }
 
 impl std::fmt::Display for Report {
