@@ -212,6 +212,7 @@ fn guidance_finds_deep_faults_in_half_the_time() {
             })
         };
         let (random, guided): (Vec<_>, Vec<_>) = (1..=10).map(race).map(|[random, guided]| (random, guided)).unzip();
+        println!("random {random:.1?}, guided {guided:.1?}");
         let (random, guided) = (median(random), median(guided));
         println!("| {name} | {random:.1} s | {guided:.1} s |");
         too_slow.extend((guided * 2.0 > random).then_some(name));

@@ -276,8 +276,9 @@ impl<'a> World<'a> {
         self.scenario.chain(node).any(|each| self.nodes[each].closed && self.is_subject(each))
     }
 
-    /// Gives up on the names that this step touched, and all that they could have led to.
+    /// Gives up on the packages that this step defined, the names that it touched, and all that they could have led to.
     pub fn taint_touched(&mut self) {
+        self.packages.extend(self.walk.new_packages.iter().map(|&key| (key, None)));
         let names = self.walk.touched.iter().map(|&(_, name)| name).collect();
         self.taint(names);
     }

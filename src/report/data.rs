@@ -162,8 +162,10 @@ impl RuleResult {
         let (status, exercised, reason) = match skipped {
             _ if !found.is_empty() => (Status::Failed, held + violated.max(1), None),
             Some(reason) => (Status::Skipped, 0, Some(reason)),
-            None if held > 0 => (Status::Passed, held, None),
-            None if violated > 0 => (Status::NotExercised, 0, Some("hidden behind another rule's finding".into())),
+            None if held > violated => (Status::Passed, held, None),
+            None if violated > 0 => {
+                (Status::NotExercised, 0, Some("mostly hidden behind another rule's finding".into()))
+            }
             None => (Status::NotExercised, 0, None),
         };
         let mut found = found.into_iter();

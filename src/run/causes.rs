@@ -83,7 +83,7 @@ impl Asker<'_> {
 
     /// The loads that the step is made of.
     fn loads(&self) -> impl Iterator<Item = Step> {
-        let asked = self.witness.deviation().ask.as_ref().map(|ask| ask.loader);
+        let asked = self.witness.deviation().ask.as_ref().filter(|ask| ask.route != Route::Child).map(|ask| ask.loader);
         self.touched.iter().flat_map(move |(node, name)| {
             let through_child = (asked != Some(*node)).then(|| Step::load_by(Route::Child, *node, name.clone()));
             std::iter::once(Step::load(*node, name.clone())).chain(through_child)

@@ -4,7 +4,7 @@ use super::session::Session;
 use super::suspects::{Signature, Witness};
 use crate::error::Result;
 use crate::model::{Case, Words};
-use crate::profile::Target;
+use crate::profile::{Profile, Target};
 use crate::report::Rate;
 use crate::scenario::Scenario;
 use crate::shrink::{Reducer, edited, without_unused};
@@ -80,15 +80,23 @@ impl Lab<'_> {
         Lab { session, target: self.target, mode: Mode::Shared, flaky: false }
     }
 
-    /// What `URLClassLoader` does in the guilty step, in words.
-    pub fn stock(&mut self, witness: &Witness) -> Result<Option<String>> {
-        // It takes no siblings, and may rightly hang where the subject is only said to be parallel.
+    /// What `URLClassLoader` does in the guilty step, in words, and whether that is wrong too.
+    pub fn stock(&mut self, witness: &Witness) -> Result<Option<(String, bool)>> {
+        // It takes no siblings.
         if witness.scenario.loaders.iter().any(|loader| !loader.siblings.is_empty()) {
             return Ok(None);
         }
         let executed = self.session.run_one(&witness.scenario, Mode::Stock)?;
         let words = Words { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
-        Ok(seen.and_then(|seen| words.aspect(witness.case.aspect, witness.deviation().position, seen)))
+        let as_stock = Target { profile: Profile::parent_first(), ..self.target.clone() };
+        let same_place = |case: &Case| (case.step, case.aspect) == (witness.case.step, witness.case.aspect);
+        let wrong = executed
+            .cases(&witness.scenario, &as_stock)
+            .iter()
+            .any(|case| same_place(case) && case.deviation.is_some());
+        Ok(seen
+            .and_then(|seen| words.aspect(witness.case.aspect, witness.deviation().position, seen))
+            .map(|words| (words, wrong)))
     }
 }

@@ -83,6 +83,15 @@ impl<'a> Ledger<'a> {
     /// Saves a finding, unless one of the same rule and symptom is there.
     pub fn enter(&mut self, finding: Finding, target: &Target) -> Result<()> {
         let Some(rule) = self.charge(&finding) else { return Ok(()) };
+        if finding.stock_is_wrong
+            && self.check.subject.jvm.as_ref().is_some_and(|jvm| jvm.class != "java.net.URLClassLoader")
+        {
+            let saved =
+                self.store.as_ref().map(|store| store.save("jdk-fault", &finding.witness.scenario)).transpose()?;
+            let place = saved.map(|path| format!(": {}", path.display())).unwrap_or_default();
+            self.note(&format!("Not charged, since URLClassLoader breaks {} in the same place{place}", rule.id));
+            return Ok(());
+        }
         let same =
             |entry: &Entry| entry.rule.id == rule.id && entry.finding.signature.symptom == finding.signature.symptom;
         if self.entries.iter().any(same) {

@@ -27,6 +27,8 @@ pub struct Finding {
     pub flaky: Option<Rate>,
     /// What `URLClassLoader` does in its place.
     pub stock: Option<String>,
+    /// That breaks the rule too, so the JDK is at fault.
+    pub stock_is_wrong: bool,
 }
 
 #[derive(Debug, Default)]
@@ -68,8 +70,8 @@ impl Triage {
             signature.facts.clear();
         }
         self.known.push(signature);
-        let stock = if is_java { lab.stock(&witness)? } else { None };
-        Ok(Some(Finding { witness, signature, flaky, stock }))
+        let (stock, stock_is_wrong) = if is_java { lab.stock(&witness)? } else { None }.unzip();
+        Ok(Some(Finding { witness, signature, flaky, stock, stock_is_wrong: stock_is_wrong == Some(true) }))
     }
 
     fn verdict(&mut self, lab: &mut Lab<'_>, suspect: &Suspect) -> Result<Verdict> {

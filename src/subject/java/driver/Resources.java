@@ -31,8 +31,10 @@ final class Resources {
     private boolean interrupt;
     private boolean interruptLost;
 
-    void lookUp(ClassLoader loader, String name, boolean interrupted, Json.Out out) {
-        ownsCache = ownsCache(loader);
+    /** A loader that is alone has only its own files to serve. */
+    void lookUp(ClassLoader loader, boolean alone, String name, boolean interrupted, Json.Out out) {
+        // Where its own code opens a stream on its own files, it must close them.
+        ownsCache = alone && OVERRIDES_STREAM.get(loader.getClass());
         interrupt = interrupted;
         interruptLost = false;
         Json.Out lookup = new Json.Out();
@@ -48,12 +50,6 @@ final class Resources {
             lookup.key(method).raw(contents);
         }
         out.key("lookup").raw(lookup).flag("interrupt-lost", interruptLost);
-    }
-
-    /** Whether the loader's own code opens the stream, and on its own files, so that it must close them. */
-    private static boolean ownsCache(ClassLoader loader) {
-        ClassLoader parent = loader.getParent();
-        return (parent == null || parent == ClassLoader.getSystemClassLoader()) && OVERRIDES_STREAM.get(loader.getClass());
     }
 
     private List<Object> find(ClassLoader loader, String name, String method) throws IOException {

@@ -79,7 +79,9 @@ final class Run {
                 answers(out, attempt(Internals.DEFINE, loader(step), step.text("name"), bytes, 1, bytes.length - 1));
                 break;
             case "resource":
-                resources.lookUp(loader(step), step.text("name"), step.flag("interrupted"), out);
+                Json plan = plans.get(step.number("loader"));
+                boolean alone = !(plan.get("parent") instanceof Integer) && plan.list("siblings").isEmpty();
+                resources.lookUp(loader(step), alone, step.text("name"), step.flag("interrupted"), out);
                 break;
             case "add-entry":
                 require(subject.add(loader(step), url(step.number("entry"))));
