@@ -4,6 +4,7 @@ use enumset::EnumSet;
 
 use super::dice::Dice;
 use super::features::Feature;
+use super::motifs::plant_bad_link;
 use super::pool::Pool;
 use crate::profile::{Capability, Target};
 use crate::scenario::names::package;
@@ -36,16 +37,6 @@ const FOLDER_NAMES: &[&str] = &["a b", "1.0+build", "a%20b", "100%", "a#b", "exp
 /// Just past the sizes of common buffers.
 const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;
-
-/// Makes each of the last `length` classes extend the next, and the last the first.
-fn close_a_cycle(classes: &mut [Class], length: usize) {
-    let ring = classes.len().saturating_sub(length)..classes.len();
-    let supers: Vec<_> =
-        classes[ring.clone()].iter().cycle().skip(1).take(ring.len()).map(|class| class.name.clone()).collect();
-    for (class, superclass) in classes[ring].iter_mut().zip(supers) {
-        *class = Class { extends: Some(superclass), release: class.release, ..Class::new(class.name.clone()) };
-    }
-}
 
 pub struct Entries<'a, 'd> {
     pub dice: &'a mut Dice<'d>,
@@ -114,8 +105,8 @@ impl Entries<'_, '_> {
                 entry.classes.push(Class { release, ..self.class(position) });
             }
         }
-        if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 25) {
-            close_a_cycle(&mut entry.classes, self.dice.within(2..=3));
+        if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 80) {
+            plant_bad_link(self.dice, &mut entry.classes, self.target);
         }
         for name in
             self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()
@@ -178,7 +169,7 @@ impl Entries<'_, '_> {
             ..Class::new(self.pool.classes[position].clone())
         };
         class.late = self.roll(Feature::Redeploys, 15);
-        class.package_private = self.roll(Feature::Access, 35);
+        class.package_private = self.roll(Feature::Access, if position == 0 { 55 } else { 25 });
         if self.roll(Feature::Defects, 30) || self.dice.percent(1) {
             class.defect = Some(if self.target.has(Capability::FormatChecks) {
                 self.dice.pick(DEFECTS)
@@ -191,6 +182,14 @@ impl Entries<'_, '_> {
             class.version = Some(self.dice.pick(&[45, 46, 48, 49, 50, 51, newest - 1, newest, newest]));
         }
         self.supertypes(&mut class, position);
+        // The first name is what the others try to reach.
+        if position > 0
+            && !class.interface
+            && self.features.contains(Feature::Supertypes)
+            && self.roll(Feature::Access, 40)
+        {
+            class.extends = Some(self.pool.classes[0].clone());
+        }
         if !class.interface {
             class.code = self.code(position);
         }

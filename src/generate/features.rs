@@ -55,6 +55,7 @@ pub enum Feature {
     // Whole arrangements.
     Constraints,
     CrossedSupertypes,
+    LateDependency,
 }
 
 use Feature as F;
@@ -87,6 +88,7 @@ impl Feature {
             F::Monitors => C::Parallel | C::LockOwners,
             F::Races => C::Races.into(),
             F::Constraints => C::Jvm | C::Run,
+            F::LateDependency => C::Run | C::AddEntry,
             F::CrossedSupertypes => C::Jvm | C::Races | C::Parallel | C::Supertypes,
             _ => EnumSet::new(),
         }
@@ -205,7 +207,7 @@ pub static THEMES: &[Theme] = &[
         enum_set!(F::Large | F::Defines | F::JdkNames),
         enum_set!(F::Huge | F::Resources | F::Records),
     ),
-    theme(&["linkage"], enum_set!(F::Constraints), enum_set!()),
+    theme(&["linkage"], enum_set!(F::LateDependency), enum_set!(F::Constraints)),
     theme(&["concurrency"], enum_set!(F::Races | F::Packages), enum_set!(F::CrossedSupertypes)),
     theme(
         &["lifecycle"],

@@ -1,7 +1,8 @@
 //! Arrangements that chance would hardly ever build.
 
 use super::dice::Dice;
-use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Parent, Pause, Redirect, Route, Step};
+use crate::profile::{Capability, Target};
+use crate::scenario::{Ask, Class, Code, Defect, Entry, EntryKind, Loader, Parent, Pause, Redirect, Route, Step};
 
 fn redirecting(name: &str, to: usize) -> Loader {
     Loader { suite: true, redirects: vec![Redirect { name: name.into(), to }], ..Loader::default() }
@@ -50,4 +51,36 @@ pub fn crossed(dice: &mut Dice<'_>) -> (Vec<Loader>, Vec<Step>) {
         ..Ask::new(loader, name)
     };
     (loaders, vec![Step::Race { threads: vec![ask(2, "p.A"), ask(3, "p.B")] }])
+}
+
+/// Makes the last classes of an entry a hierarchy with one fault, and nothing else wrong.
+pub fn plant_bad_link(dice: &mut Dice<'_>, classes: &mut [Class], target: &Target) {
+    let [earlier @ .., superclass, class] = classes else { return };
+    let plain = |class: &Class| Class { release: class.release, ..Class::new(class.name.clone()) };
+    (*class, *superclass) = (Class { extends: Some(superclass.name.clone()), ..plain(class) }, plain(superclass));
+    match (dice.below(8), earlier.last_mut()) {
+        (0, Some(third)) => {
+            *third = Class { extends: Some(class.name.clone()), ..plain(third) };
+            superclass.extends = Some(third.name.clone());
+        }
+        (0 | 1, _) => superclass.extends = Some(class.name.clone()),
+        (2, _) => superclass.interface = true,
+        (3, _) => class.implements.extend(class.extends.take()),
+        (4, _) if target.has(Capability::FormatChecks) => superclass.defect = Some(Defect::Truncated),
+        (5, _) if target.has(Capability::SealedClasses) => superclass.permits.push("p.Z".into()),
+        _ => superclass.is_final = true,
+    }
+}
+
+/// `p.A` refers to `p.B`, which is in another entry.
+pub fn late_dependency_entries(kind: EntryKind) -> Vec<Entry> {
+    let referrer = Class { code: Some(Code::Refer("p.B".into())), ..Class::new("p.A") };
+    [referrer, Class::new("p.B")].map(|class| Entry::new(kind, [class])).into()
+}
+
+pub fn late_dependency(dice: &mut Dice<'_>, root: Parent) -> (Vec<Loader>, Vec<Step>) {
+    let mut steps = vec![Step::Run { loader: 1, name: "p.A".into() }; 3];
+    steps.extend([Step::AddEntry { loader: dice.below(2), entry: 1 }, Step::load(1, "p.B"), Step::load(1, "p.B")]);
+    dice.shuffle(&mut steps);
+    (vec![Loader::new(root, []), Loader::new(Parent::Loader(0), [0])], steps)
 }

@@ -7,7 +7,7 @@ use super::features::Feature;
 use super::pool::Pool;
 use crate::profile::{Capability, NullParent, Target};
 use crate::scenario::names::class_file;
-use crate::scenario::{Ask, Loader, Name, Parent, Pause, Route, Scenario, Step};
+use crate::scenario::{Ask, Entry, Loader, Name, Parent, Pause, Route, Scenario, Step};
 
 pub struct Steps<'a, 'd> {
     pub dice: &'a mut Dice<'d>,
@@ -61,7 +61,11 @@ impl Steps<'_, '_> {
             6..=34
         }) {
             let step = self.step();
-            self.scenario.steps.push(step);
+            let around = self.asks_around(&step).filter(|_| self.dice.percent(60));
+            self.scenario.steps.extend(match around {
+                Some([before, after]) => vec![before, step, after],
+                None => vec![step],
+            });
         }
         if self.roll(Feature::Release, 70) {
             self.scenario.steps.push(Step::Release);
@@ -71,6 +75,30 @@ impl Steps<'_, '_> {
             self.scenario.steps.push(Step::Collect { loader: self.dice.pick(&subjects) });
         }
         self.scenario
+    }
+
+    /// For a step that changes the world: one request that it bears on, to make before and after.
+    fn asks_around(&mut self, event: &Step) -> Option<[Step; 2]> {
+        let loaders = &self.scenario.loaders;
+        let (before, after, entry) = match *event {
+            Step::AddEntry { loader, entry } => (loader, loader, entry),
+            Step::Dispose { loader } => {
+                (loader, self.dice.pick(&[loader, (loader + 1) % loaders.len()]), self.dice.any(&loaders[loader].path)?)
+            }
+            Step::Rewrite { entry } | Step::Delete { entry } => {
+                let old = loaders.iter().position(|loader| !loader.suite && loader.path.contains(&entry))?;
+                (old, self.dice.pick(&[old, loaders.len() - 1]), entry)
+            }
+            _ => return None,
+        };
+        let Entry { classes, resources, .. } = &self.scenario.entries[entry];
+        Some(match self.dice.any(resources).filter(|_| self.dice.percent(40)) {
+            Some(file) => [before, after].map(|loader| Step::resource(loader, file.name.clone())),
+            None => {
+                let name = &classes.get(self.dice.below(classes.len()))?.name;
+                [before, after].map(|loader| Step::load(loader, name.clone()))
+            }
+        })
     }
 
     /// The parent of a loader that has none in the scenario.

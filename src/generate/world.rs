@@ -11,7 +11,7 @@ use super::motifs;
 use super::pool::Pool;
 use super::steps::Steps;
 use crate::profile::{Capability, Target};
-use crate::scenario::{Entry, EntryKind, Scenario};
+use crate::scenario::{Entry, EntryKind, Parent, Scenario};
 
 /// The scenarios in one block.
 pub const BLOCK: u64 = 16;
@@ -68,6 +68,8 @@ impl Generator {
             motifs::constraint_entries(kind)
         } else if features.contains(Feature::CrossedSupertypes) {
             motifs::crossed_entries(kind)
+        } else if features.contains(Feature::LateDependency) {
+            motifs::late_dependency_entries(kind)
         } else {
             Entries { dice, features, pool: &pool, target: &self.target }.all()
         };
@@ -80,6 +82,9 @@ impl Generator {
             (scenario.loaders, scenario.steps) = motifs::constraint(dice);
         } else if world.features.contains(Feature::CrossedSupertypes) {
             (scenario.loaders, scenario.steps) = motifs::crossed(dice);
+        } else if world.features.contains(Feature::LateDependency) {
+            let root = if self.target.has(Capability::ApplicationLoader) { Parent::Application } else { Parent::Null };
+            (scenario.loaders, scenario.steps) = motifs::late_dependency(dice, root);
         } else {
             let kept = |feature: &Feature| world.always.contains(*feature) || dice.percent(80);
             let features = world.features.iter().filter(kept).collect();
