@@ -56,6 +56,8 @@ const UNUSUAL_RESOURCES: &[&str] =
 pub struct Pool {
     /// Classes that entries may hold.
     pub classes: Vec<Name>,
+    /// Pairs among them that a sloppy key confuses.
+    pub twins: Vec<[Name; 2]>,
     /// Classes that are only asked for.
     pub strangers: Vec<Name>,
     /// Resources that entries may hold.
@@ -92,14 +94,15 @@ impl Pool {
                 draw(&["javax.net.SocketFactory", "java.sql.Date"], 1, &mut classes);
             }
         }
+        let mut pairs = Vec::new();
         if on(Feature::Confusable) {
             let twins = target.has(Capability::CaseSensitiveFiles) && dice.percent(25);
-            classes.extend(
-                [if twins { CASE_TWINS } else { dice.pick(CONFUSABLE) }, dice.pick(CONFUSABLE)]
-                    .concat()
-                    .into_iter()
-                    .map(str::to_owned),
-            );
+            pairs.extend([
+                if twins { CASE_TWINS } else { dice.pick(CONFUSABLE) },
+                dice.pick(CONFUSABLE),
+                dice.pick(&CONFUSABLE[..4]),
+            ]);
+            classes.extend(pairs.concat().into_iter().map(str::to_owned));
             resources.extend(if twins { ["p/r.txt", "p/R.txt"] } else { ["p/Aa.txt", "p/BB.txt"] }.map(str::to_owned));
         }
         if on(Feature::Many) {
@@ -132,6 +135,7 @@ impl Pool {
         };
         Self {
             classes: usable(classes),
+            twins: pairs.iter().map(|pair| pair.map(Name::from)).collect(),
             strangers: usable(strangers),
             resources: usable(resources),
             stray_resources: usable(strays),

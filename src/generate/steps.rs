@@ -67,6 +67,11 @@ impl Steps<'_, '_> {
                 None => vec![step],
             });
         }
+        if let Some(mut pair) = self.dice.any(&self.pool.twins) {
+            self.dice.shuffle(&mut pair);
+            let loader = self.loader();
+            self.scenario.steps.extend(pair.map(|name| Step::load(loader, name)));
+        }
         if self.roll(Feature::Release, 70) {
             self.scenario.steps.push(Step::Release);
         } else if self.roll(Feature::Collect, 30) {
