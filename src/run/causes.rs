@@ -51,6 +51,7 @@ pub fn questions(witness: &Witness) -> Vec<Question> {
         (Counts::Any, asker.each_file_alone()),
         (Counts::NoMiss, asker.only_the_right_copy()),
         (Counts::NoMiss, asker.with_less_history()),
+        (Counts::NoMiss, asker.with_fewer_copies()),
         (Counts::SameSymptom, asker.plainest_reason_to_fail()),
     ];
     let all = groups
@@ -161,6 +162,13 @@ impl Asker<'_> {
             scenarios.extend([self.ending(loads()), self.ending(loads().rev())]);
         }
         scenarios
+    }
+
+    /// A resource step with one entry emptied, in case that entry's copy makes `getResource` right by chance.
+    fn with_fewer_copies(&self) -> Vec<Scenario> {
+        let emptied = |index: usize| edited(self.scenario, |copy| copy.entries_mut()[index].resources.clear());
+        let entries = if self.witness.case.aspect == Aspect::List { self.scenario.entries.len() } else { 0 };
+        (0..entries).take(MAX_NAMES).map(emptied).collect()
     }
 
     /// A plain miss in place of any miss, and a truncated file in place of any error.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from manifest import HERE, Fault, Manifest, Subject
+from manifest import Fault, Manifest, Subject
 from records import Record, Records
 from tools import ROOT
 
@@ -100,10 +100,7 @@ def markdown(manifest: Manifest, records: Records) -> str:
 
 
 def write(manifest: Manifest, records: Records) -> None:
-    """Replaces the marked part of CONFORMANCE.md, or writes results.md if there is none."""
+    """Replaces the marked part of CONFORMANCE.md."""
     page, body = ROOT / "CONFORMANCE.md", markdown(manifest, records)
-    before, marked, rest = (page.read_text(encoding="utf-8") if page.exists() else "").partition(START)
-    if marked and END in rest:
-        page.write_text(f"{before}{START}\n{body}\n{END}{rest.partition(END)[2]}", encoding="utf-8")
-    else:
-        (HERE / "results.md").write_text(body + "\n", encoding="utf-8")
+    before, rest = page.read_text(encoding="utf-8").split(START)
+    page.write_text(f"{before}{START}\n{body}\n{END}{rest.partition(END)[2]}", encoding="utf-8")
