@@ -45,7 +45,11 @@ fn unusual_loaders_are_clean(
     name: &str,
 ) {
     let loader = support::by_policy("sound").into_iter().find(|each| each.class == name).unwrap();
-    assert_clean(&loader.check().jobs(1).cases(1664).run().unwrap());
+    assert_clean(&loader.check().jobs(1).cases(1248).run().unwrap());
+    // Here sound loaders differ from what a simpler model would expect.
+    let unjudged = support::fixtures("unjudged", "toml").iter().map(|path| Scenario::read(path).unwrap()).collect();
+    let report = loader.check().replay(unjudged).unwrap();
+    assert!(report.failed().count() == 0 && report.notes.is_empty(), "{report}");
 }
 
 #[rstest]

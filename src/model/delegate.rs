@@ -5,8 +5,8 @@ use super::case::Fact;
 use super::world::{Def, DefId, NOT_FOUND, Outcome, World};
 use crate::history::{Definer, ErrorKind};
 use crate::profile::{Capability, NullParent, Source};
-use crate::scenario::Parent;
 use crate::scenario::names::{class_file, package};
+use crate::scenario::{Class, Parent};
 use crate::stage::FileId;
 
 /// Deeper than this, a default thread stack may overflow. Redirects in a ring end here too.
@@ -89,6 +89,8 @@ impl<'a> World<'a> {
             return self.load(redirect.to, name);
         }
         let order = if loader.suite { SUITE_ORDER } else { self.target.profile.class_order(name) };
+        self.walk.unsure |= !order.iter().any(|source| matches!(source, Source::Parent | Source::ParentCopy))
+            && self.is_troublesome_above(node, name);
         let mut answers = order.iter().map(|&source| (source, self.ask(node, source, name)));
         let (source, outcome) = answers.find(|(_, outcome)| *outcome != NOT_FOUND).unwrap_or((Source::Own, NOT_FOUND));
         if !loader.suite && !matches!(source, Source::Own | Source::OwnIfAbsent | Source::ParentCopy) {
@@ -98,6 +100,18 @@ impl<'a> World<'a> {
         let in_jdk = builtin(name).is_some_and(|class| class.definer == Definer::Bootstrap);
         self.walk.unsure |= in_jdk && !outcome.is_ok_and(|def| self.defs[def].builtin.is_some());
         outcome
+    }
+
+    /// A loader may hide a class by asking its parent and dropping the answer, and then meets the parent's errors.
+    fn is_troublesome_above(&self, node: usize, name: &str) -> bool {
+        self.scenario.chain(node).skip(1).any(|ancestor| {
+            let mut copies = self.copies(ancestor, self.layout.class_candidates(name), name);
+            let may_fail = |class: &Class| class.defect.is_some() || class.supertypes().next().is_some();
+            self.scenario.loaders[ancestor].fails.iter().any(|failing| **failing == *name)
+                || copies.any(|(_, file)| {
+                    may_fail(self.layout.class(file.entry, file.file)) || self.layout.facts.contains(Fact::Sealed)
+                })
+        })
     }
 
     fn ask(&mut self, node: usize, source: Source, name: &'a str) -> Outcome {

@@ -14,7 +14,7 @@ use crate::history::{Definer, History, Loss, Moment, Observation};
 use crate::profile::{Capability, Target};
 use crate::scenario::names::{Element, array_element};
 use crate::scenario::{Parent, Scenario, Step};
-use crate::stage::Staged;
+use crate::stage::{FileId, Staged};
 
 /// The cases of `history`. `layout` indexes the scenario's entries, and `staged` identifies their files.
 pub fn cases(
@@ -24,9 +24,23 @@ pub fn cases(
     target: &Target,
     history: &History,
 ) -> Vec<Case> {
-    let definers =
-        || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(class_of).map(|info| info.definer);
-    let facade = definers().any(|definer| matches!(definer, Definer::Other(_)));
+    // Only a class from the scenario's files shows how the subject defines classes.
+    let answers = history.observations.iter().flat_map(|seen| &seen.loads);
+    let definers = || {
+        answers
+            .clone()
+            .filter_map(class_of)
+            .filter(|info| {
+                info.mark.as_deref().is_some_and(|mark| FileId::from_mark(mark, staged.salt).is_some())
+                    || !target.has(Capability::Jvm)
+            })
+            .map(|info| info.definer)
+    };
+    let is_subject = |node: usize| scenario.loaders.get(node).is_some_and(|loader| !loader.suite);
+    let defines_itself = definers().any(|definer| matches!(definer, Definer::Loader(node) if is_subject(node)));
+    // A Java loader may be a facade until it shows that it is not.
+    let facade = definers().any(|definer| matches!(definer, Definer::Other(_)))
+        || target.has(Capability::Jvm) && !defines_itself;
     let null_parent = scenario.loaders.iter().any(|loader| !loader.suite && loader.parent == Parent::Null);
     let comparer = Comparer {
         world: World::new(scenario, layout, target, facade),
@@ -39,8 +53,10 @@ pub fn cases(
     };
     let mut judge = Judge {
         comparer,
-        defines_itself: definers().any(|definer| matches!(definer, Definer::Loader(node) if scenario.loaders.get(node).is_some_and(|loader| !loader.suite))),
-        excused: EnumSet::<Fact>::all().iter().filter(|fact| fact.needs().is_some_and(|needed| !target.has(needed))).collect(),
+        excused: EnumSet::<Fact>::all()
+            .iter()
+            .filter(|fact| fact.needs().is_some_and(|needed| !target.has(needed)))
+            .collect(),
         past: EnumSet::new(),
         first_name: None,
         several_names: false,
@@ -51,8 +67,6 @@ pub fn cases(
 
 struct Judge<'a> {
     comparer: Comparer<'a>,
-    /// The subject's loaders were seen to define classes themselves, so they have a module.
-    defines_itself: bool,
     /// Facts that need a capability which the subject lacks.
     excused: EnumSet<Fact>,
     /// What earlier steps make true of every later one.
@@ -100,8 +114,7 @@ impl<'a> Judge<'a> {
         let may_refuse =
             !self.comparer.world.target.has(Capability::BrokenEntries) && self.comparer.world.deleted.contains(&true);
         let walk = &mut self.comparer.world.walk;
-        walk.unsure |= !(walk.facts | self.comparer.context).is_disjoint(self.excused)
-            || walk.facts.contains(Fact::Module) && !self.defines_itself;
+        walk.unsure |= !(walk.facts | self.comparer.context).is_disjoint(self.excused);
         // A loader that cannot be built over a missing entry may also refuse one that a step deleted.
         walk.unsure |= seen.refused.is_some() && may_refuse;
         // The adapter could not run the code that the model has.

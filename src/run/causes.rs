@@ -29,7 +29,7 @@ impl Counts {
     pub fn admits(self, failure: &Signature, answer: &Signature) -> bool {
         match self {
             Self::Any => true,
-            Self::NoMiss => !answer.facts.contains(Fact::Miss),
+            Self::NoMiss => !(answer.facts - failure.facts).contains(Fact::Miss),
             Self::SameSymptom => answer.symptom == failure.symptom,
         }
     }
@@ -84,10 +84,11 @@ impl Asker<'_> {
 
     /// The loads that the step is made of.
     fn loads(&self) -> impl Iterator<Item = Step> {
-        let asked = self.witness.deviation().ask.as_ref().filter(|ask| ask.route != Route::Child).map(|ask| ask.loader);
+        let ask = self.witness.deviation().ask.as_ref();
         self.touched.iter().flat_map(move |(node, name)| {
-            let through_child = (asked != Some(*node)).then(|| Step::load_by(Route::Child, *node, name.clone()));
-            std::iter::once(Step::load(*node, name.clone())).chain(through_child)
+            let route = ask.filter(|ask| ask.loader == *node).map_or(Route::Child, |ask| ask.route);
+            let routed = (route != Route::Direct).then(|| Step::load_by(route, *node, name.clone()));
+            std::iter::once(Step::load(*node, name.clone())).chain(routed)
         })
     }
 
