@@ -22,7 +22,11 @@ fn every_fault_shows_on_each_of_twenty_seeds() {
         )
     };
     let mut missed = Vec::new();
-    for (name, rule, check) in java.chain(FLAWS.iter().map(vm)) {
+    let only = std::env::var("LOADERCHECK_LOADERS").ok();
+    let wanted = |(name, ..): &(String, String, Check)| {
+        only.as_ref().is_none_or(|only| only.split(',').any(|each| each == name))
+    };
+    for (name, rule, check) in java.chain(FLAWS.iter().map(vm)).filter(wanted) {
         let found = check
             .jobs(1)
             .timeout(Duration::from_secs(1))

@@ -101,7 +101,9 @@ impl Entries<'_, '_> {
             self.shape_jar(&mut entry, entry_count);
         }
         for position in 0..self.pool.classes.len() {
-            for release in self.releases(55) {
+            // Access across loaders needs entries with a caller and without the class that it reaches for.
+            let chance = if self.features.contains(Feature::Access) && position > 0 { 70 } else { 55 };
+            for release in self.releases(chance) {
                 entry.classes.push(Class { release, ..self.class(position) });
             }
         }
@@ -186,7 +188,7 @@ impl Entries<'_, '_> {
         if position > 0
             && !class.interface
             && self.features.contains(Feature::Supertypes)
-            && self.roll(Feature::Access, 40)
+            && self.roll(Feature::Access, 25)
         {
             class.extends = Some(self.pool.classes[0].clone());
         }
@@ -228,10 +230,10 @@ impl Entries<'_, '_> {
         if self.features.contains(Feature::Access) && self.target.has(Capability::Run) {
             return Some(if position == 0 {
                 Code::Offer(names[1].clone())
-            } else if self.dice.percent(60) {
+            } else if self.dice.percent(45) {
                 Code::Call(names[0].clone())
             } else {
-                Code::Refer(self.dice.pick(names))
+                Code::Refer(names[0].clone())
             });
         }
         self.roll(Feature::Code, 80)

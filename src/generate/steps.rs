@@ -82,10 +82,13 @@ impl Steps<'_, '_> {
         self.scenario
     }
 
-    /// For a step that changes the world: one request that it bears on, to make before and after.
+    /// For a step that changes the world or reads its records: one request that it bears on, to make before and after.
     fn asks_around(&mut self, event: &Step) -> Option<[Step; 2]> {
         let loaders = &self.scenario.loaders;
         let (before, after, entry) = match *event {
+            Step::FindLoaded { loader, ref name } if self.target.has(Capability::ForName) => {
+                return Some([Step::load_by(Route::ForName, loader, name.clone()), Step::load(loader, name.clone())]);
+            }
             Step::AddEntry { loader, entry } => (loader, loader, entry),
             Step::Dispose { loader } => {
                 (loader, self.dice.pick(&[loader, (loader + 1) % loaders.len()]), self.dice.any(&loaders[loader].path)?)
