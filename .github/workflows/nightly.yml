@@ -64,6 +64,7 @@ jobs:
           - cargo test --release --test long -- --ignored --nocapture
           - cargo install --locked cargo-fuzz && suites/fuzz/run 600
           - suites/agreement/run
+          - suites/field/run.py
           - .ci/nightly/install
     steps:
       - uses: actions/checkout@v4
