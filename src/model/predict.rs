@@ -139,10 +139,8 @@ impl<'a> World<'a> {
         self.walk.unsure |= self.walk.may_stall
             || self.layout.facts.contains(Fact::Sealed)
             || !facts.is_disjoint(Fact::Constraint | Fact::Module);
-        // With two loaders at work, either may define a package first.
-        for key in self.walk.new_packages.iter().filter(|_| threads.iter().any(|ask| ask.loader != threads[0].loader)) {
-            self.packages.insert(*key, None);
-        }
+        // Any thread may be the first to define a package, in this loader or in a parent.
+        self.packages.extend(self.walk.new_packages.iter().map(|&key| (key, None)));
     }
 
     fn change(&mut self, step: &Step) {

@@ -57,7 +57,7 @@ impl Racer {
                 if asleep_rounds > 3 || start.elapsed() > BUSY[usize::from(asleep.is_none())] {
                     return self.note(Moment::Blocked);
                 }
-            } else if self.position > 0 || self.released.load(SeqCst) || start.elapsed() > BUSY[0] {
+            } else if self.released.load(SeqCst) {
                 return;
             }
             std::thread::yield_now();
