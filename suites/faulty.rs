@@ -4,6 +4,7 @@ mod support;
 
 use std::path::PathBuf;
 
+use loadercheck::scenario::Scenario;
 use loadercheck::{Check, Profile, Report, Status, Subject};
 use rstest::rstest;
 use support::toy_vm::{FLAWS, ToyVm};
@@ -11,9 +12,12 @@ use support::toy_vm::{FLAWS, ToyVm};
 /// The release that the snapshots were taken on; others generate other scenarios.
 const SNAPSHOT_RELEASE: u16 = 17;
 
-/// The report as a user sees it, without what depends on the build of the JDK.
+/// The report as a user sees it, without what depends on the build of the JDK or on which thread ends first.
 fn stable(report: &Report, rule: &str) -> String {
-    let text = report.rule(rule).unwrap().to_string();
+    let mut text = report.rule(rule).unwrap().to_string();
+    if let (Some(timeline), Some(next)) = (text.find("  threads "), text.find("  expected ")) {
+        text.replace_range(timeline..next, "");
+    }
     let line = |line: &str| match line.split_once("Error: ").or(line.split_once("Exception: ")) {
         Some((start, _)) => line[..start.len() + line[start.len()..].find(':').unwrap()].to_owned(),
         None => line.to_owned(),
@@ -26,12 +30,16 @@ fn stable(report: &Report, rule: &str) -> String {
 }
 
 fn assert_caught(name: &str, rule: &str, check: Check, since: u16) {
-    let report = check.jobs(1).stop_at(rule).run().unwrap();
+    let mut report = check.clone().jobs(1).stop_at(rule).run().unwrap();
     if report.release < since {
         return;
     }
+    assert_eq!(report.rule(rule).unwrap().status, Status::Failed, "{name} got away:\n{report}");
+    // Chance decides which race a search meets first, so the report is that of the saved one.
+    if rule.starts_with("concurrency/") && support::witness(name).exists() {
+        report = check.replay(vec![Scenario::read(&support::witness(name)).unwrap()]).unwrap();
+    }
     let result = report.rule(rule).unwrap();
-    assert_eq!(result.status, Status::Failed, "{name} got away:\n{report}");
     let found = result.counterexample.as_ref().unwrap();
     assert_eq!(found.flaky, None, "{result}");
     assert!(found.loaders <= 4 && found.classes <= 4 && found.steps <= 3, "{result}");

@@ -1,9 +1,11 @@
 //! Runs single scenarios again and again: to shrink a failure, and to see whether it is real.
 
+use enumset::EnumSet;
+
 use super::session::Session;
 use super::suspects::{Signature, Witness};
 use crate::error::Result;
-use crate::model::{Case, Words};
+use crate::model::{Aspect, Case, Words};
 use crate::profile::{Profile, Target};
 use crate::report::Rate;
 use crate::scenario::Scenario;
@@ -13,6 +15,9 @@ use crate::subject::protocol::Mode;
 /// How often a scenario is run before a failure that comes and goes counts as gone.
 pub const RETRIES: usize = 40;
 const RATE_RUNS: u32 = 200;
+const REPEATS: usize = 4;
+/// Failures that cost a process each time they are seen.
+pub const LOSSES: EnumSet<Aspect> = enumset::enum_set!(Aspect::Termination | Aspect::Survival | Aspect::Deadlock);
 
 pub struct Lab<'a> {
     pub session: &'a mut Session,
@@ -57,8 +62,14 @@ impl Lab<'_> {
         Ok(best)
     }
 
-    /// Runs `scenario` once, in a process that has run nothing else.
-    pub fn confirm(&self, scenario: &Scenario, like: Signature) -> Result<Option<Witness>> {
+    /// Runs `scenario` in a process that has run nothing else, once it has shown here that it fails
+    /// by more than chance. Failures that cost a process are not repeated.
+    pub fn confirm(&mut self, scenario: &Scenario, like: Signature) -> Result<Option<Witness>> {
+        for _ in 0..if LOSSES.contains(like.aspect) { 0 } else { REPEATS } {
+            if self.once(scenario, &|_, seen| like.shows_like(seen))?.is_none() {
+                return Ok(None);
+            }
+        }
         self.fresh(&mut self.session.fresh()?).once(scenario, &|_, seen| like.shows_like(seen))
     }
 

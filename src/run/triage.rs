@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 
 use super::causes::{Counts, forced, questions};
-use super::lab::Lab;
+use super::lab::{LOSSES, Lab};
 use super::session::Session;
 use super::suspects::{Signature, Suspect, Witness};
 use crate::error::Result;
@@ -13,9 +13,6 @@ use crate::report::Rate;
 use crate::scenario::{EntryKind, Scenario, Step};
 use crate::shrink::{edited, size};
 use crate::subject::protocol::Mode;
-
-/// Failures that cost a process each time they are seen.
-pub const LOSSES: EnumSet<Aspect> = enumset::enum_set!(Aspect::Termination | Aspect::Survival | Aspect::Deadlock);
 
 /// One cause, in the smallest scenario that shows it.
 #[derive(Clone, Debug)]
@@ -114,6 +111,14 @@ impl Triage {
     /// Shrinks `witness` and follows it to its cause; `None` if that is known.
     fn trace(&mut self, lab: &mut Lab<'_>, witness: Witness) -> Result<Option<Witness>> {
         let mut current = lab.shrink(witness, &self.known)?;
+        // A race that could not be forced among other steps often can be once they are gone.
+        let goal = current.signature();
+        for scenario in forced(&current.scenario.clone()) {
+            if let Some(found) = lab.find(&scenario, &|_, seen| goal.shows_like(seen))? {
+                current = lab.shrink(found, &self.known)?;
+                break;
+            }
+        }
         let mut consequences = Vec::new();
         let root = loop {
             match self.cause(lab, &current)? {
