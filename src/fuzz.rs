@@ -1,7 +1,9 @@
 //! What fuzz targets call: one entry for a subject, and one for each parser of the suite's.
 
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
 
 pub use crate::reference::fuzz::{class_file, jar, manifest};
 
@@ -31,7 +33,7 @@ macro_rules! fuzz_target {
 pub fn subject(bytes: &[u8], check: impl FnOnce() -> Check) {
     static GUIDED: OnceLock<Mutex<Guided>> = OnceLock::new();
     let guided = GUIDED.get_or_init(|| Mutex::new(Guided::new(check()).unwrap_or_else(|error| panic!("{error}"))));
-    match guided.lock().unwrap_or_else(PoisonError::into_inner).run(bytes) {
+    match guided.lock().run(bytes) {
         Ok(None) => {}
         Ok(Some(report)) => panic!("\n{report}"),
         Err(error) => panic!("{error}"),

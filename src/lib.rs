@@ -13,6 +13,7 @@ pub mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod files;
 #[doc(hidden)]
 pub mod fuzz;
 mod generate;

@@ -1,17 +1,13 @@
 //! Temporary folders, which an interrupted run can still remove.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use crate::error::{Doing, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn live() -> MutexGuard<'static, Vec<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A folder that is deleted on drop.
 #[derive(Debug)]
@@ -43,7 +39,7 @@ impl Scratch {
     }
 
     fn inside(parent: &Path) -> Result<Self> {
-        let mut live = live();
+        let mut live = LIVE.lock();
         let folder = TempDir::with_prefix_in("loadercheck-", parent).doing("create a folder in", parent)?;
         let path = dunce::canonicalize(folder.path()).doing("resolve", folder.path())?;
         live.push(path.clone());
@@ -57,7 +53,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let mut live = live();
+        let mut live = LIVE.lock();
         let _ = std::fs::remove_dir_all(&self.path);
         live.retain(|path| *path != self.path);
     }
@@ -67,7 +63,7 @@ impl Drop for Scratch {
 #[cfg(feature = "cli")]
 pub fn remove_all_and_exit(code: i32) -> ! {
     // The lock is kept, so that no thread makes another.
-    let live = live();
+    let live = LIVE.lock();
     for path in live.iter() {
         // A worker may be adding files; it stops at its first error.
         while path.exists()

@@ -8,7 +8,7 @@ use crate::error::{Doing, Error, Result};
 use crate::reference::jar_members;
 use crate::scenario::{Class, Code, Entry, EntryKind};
 use crate::scratch::Scratch;
-use crate::stage::{Contents, Location, write_entry};
+use crate::stage::{Image, Location};
 
 /// Generated classes extend each other in chains of this length.
 const CHAIN: usize = 4;
@@ -49,10 +49,10 @@ impl Classpath {
         let (mut locations, mut classes) = (Vec::new(), Vec::new());
         for (index, entry) in entries.iter().enumerate() {
             let location = Location::on_disk(scratch.path().join(entry.relative_path(index)), kind);
-            let contents = Contents::new(&entries, index, 0, 1);
-            let sizes = contents.files.iter().map(|(_, bytes)| bytes.len() as u64);
+            let image = Image::new(&entries, index, 0, 1);
+            let sizes = image.digests.iter().map(|digest| digest.0);
             classes.extend(entry.classes.iter().map(|class| class.name.to_string()).zip(sizes));
-            write_entry(entry, contents, &location.path)?;
+            image.write(&location.path)?;
             locations.push(location);
         }
         Ok(Self { locations, classes, _files: Some(Arc::new(scratch)) })

@@ -60,7 +60,7 @@ impl JavaContestant {
     /// If there is no JDK, or the loader cannot be compiled, found or built.
     pub fn start(loader: &JavaLoader) -> Result<Self> {
         let jvm = Jvm::prepare(loader)?;
-        let mut command = jvm.command(&[], jvm.scratch.path())?;
+        let mut command = jvm.command(&[]);
         command.args(["loadercheck.Timing", &jvm.class, REPLY]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let process =
             Process::spawn(command, false).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;

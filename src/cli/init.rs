@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::output::print;
 use crate::error::{Error, Result};
+use crate::files::write_atomically;
 use crate::report::printable;
-use crate::run::{Check, write_atomically};
+use crate::run::Check;
 use crate::subject::Subject;
 
 const FACTORY_FILE: &str = "LoaderFactory.java";

@@ -2,21 +2,21 @@
 
 use std::io::Write as _;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
+use parking_lot::Mutex;
 
 use super::arguments::Outputs;
 use crate::error::{Error, Result};
+use crate::files::write_atomically;
 use crate::report::{Report, html, junit, markdown, terminal};
-use crate::run::write_atomically;
 
 type Render = fn(&Report) -> Result<String>;
 
 /// Lets either the main thread or the signal handler end the process, and stops the other here.
 pub fn hold_exit() {
     static EXIT: Mutex<()> = Mutex::new(());
-    std::mem::forget(EXIT.lock().unwrap_or_else(PoisonError::into_inner));
+    std::mem::forget(EXIT.lock());
 }
 
 /// Gives the exit code for success: a reader who has closed the pipe has read enough.

@@ -9,6 +9,7 @@ mod mutate;
 mod pool;
 mod steps;
 mod strategy;
+mod twist;
 mod world;
 
 pub use dice::Dice;

@@ -1,5 +1,7 @@
 //! Makes new scenarios from ones that reached something new.
 
+use std::mem::take;
+
 use enumset::EnumSet;
 
 use super::dice::Dice;
@@ -7,13 +9,14 @@ use super::entries::Entries;
 use super::features::{Feature, THEMES};
 use super::pool::Pool;
 use super::steps::Steps;
-use crate::profile::Target;
-use crate::scenario::{Name, Scenario, Step};
+use crate::profile::{Capability, Target};
+use crate::scenario::{Class, Entry, Loader, Name, Scenario, Step};
 
 /// Corpus scenarios stay small, so that they stay quick.
 const MAX_STEPS: usize = 60;
 const MAX_LOADERS: usize = 8;
 const MAX_ENTRIES: usize = 8;
+const MAX_FILES: usize = 24;
 
 #[derive(Debug)]
 pub struct Mutator<'a> {
@@ -32,13 +35,14 @@ impl<'a> Mutator<'a> {
     pub fn brood(&self, dice: &mut Dice<'_>, parent: &Scenario, mate: &Scenario, count: usize) -> Vec<Scenario> {
         let features =
             (0..2).fold(EnumSet::new(), |all, _| all | THEMES[dice.below(THEMES.len())].roll(dice)) & self.available;
-        let pool = self.pool(dice, parent, features);
         let mut base = parent.clone();
         for _ in 0..dice.below(4) {
-            let mut changed = base.clone();
+            let (mut changed, pool) = (base.clone(), self.pool(dice, &base, features));
             self.change_entries(dice, &mut changed, mate, features, &pool);
-            base = if changed.is_valid() { changed } else { base };
+            let small = |entry: &Entry| entry.classes.len() + entry.resources.len() <= MAX_FILES;
+            base = if changed.entries.iter().all(small) && changed.is_valid() { changed } else { base };
         }
+        let pool = self.pool(dice, &base, features);
         let child = |_| {
             let mut steps = Steps { dice, features, pool: &pool, target: self.target, scenario: base.clone() };
             for _ in 0..steps.dice.within(1..=6) {
@@ -72,7 +76,6 @@ impl<'a> Mutator<'a> {
         pool
     }
 
-    /// Takes one attribute at a time from a fresh entry or the mate's, so that rare ones pile up.
     fn change_entries(
         &self,
         dice: &mut Dice<'_>,
@@ -82,36 +85,35 @@ impl<'a> Mutator<'a> {
         pool: &Pool,
     ) {
         let count = scenario.entries.len();
-        let mut fresh =
-            Entries { dice, features: (self.available - Feature::Seals) | features, pool, target: self.target };
-        let mut donor = fresh.entry(count.max(1));
-        let position = fresh.dice.below(pool.classes.len());
-        let class = fresh.class(position);
-        if let Some(theirs) = dice.any(&mate.entries).filter(|_| dice.percent(25)) {
-            donor = theirs;
+        if count > 0 && dice.percent(60) {
+            return Entries { dice, features: self.available, pool, target: self.target }.twist(scenario);
         }
-        if count == 0 || count < MAX_ENTRIES && dice.percent(10) {
+        let fresh = Entries { dice, features, pool, target: self.target }.entry(count.max(1));
+        let donor = dice.any(&mate.entries).filter(|_| dice.percent(40)).unwrap_or(fresh);
+        if count == 0 || count < MAX_ENTRIES && dice.percent(25) {
             scenario.entries_mut().push(donor);
             let loader = dice.below(scenario.loaders.len());
-            return scenario.loaders.get_mut(loader).into_iter().for_each(|loader| loader.path.push(count));
+            let takes_more =
+                |loader: &&mut Loader| loader.path.is_empty() || self.target.has(Capability::SeveralEntries);
+            return scenario
+                .loaders
+                .get_mut(loader)
+                .filter(takes_more)
+                .into_iter()
+                .for_each(|loader| loader.path.push(count));
         }
         let entry = &mut scenario.entries_mut()[dice.below(count)];
-        let (some_class, some_resource) = (dice.below(entry.classes.len()), dice.below(entry.resources.len()));
-        match (dice.below(14), entry.classes.get_mut(some_class)) {
-            (0, _) => (entry.kind, entry.stored) = (donor.kind, donor.stored),
-            (1, _) => entry.zip64 |= donor.zip64,
-            (2, _) => entry.prefixed |= donor.prefixed,
-            (3, _) => entry.no_directories |= donor.no_directories,
-            (4, _) => entry.file_name = donor.file_name,
-            (5, _) => entry.manifest = donor.manifest,
-            (6, _) => entry.resources.extend(dice.any(&donor.resources)),
-            (7, Some(old)) => old.padding = class.padding,
-            (8, Some(old)) => (old.defect, old.version) = (class.defect, class.version),
-            (9, Some(old)) => (old.extends, old.implements) = (class.extends, class.implements),
-            (10, Some(old)) => old.name = class.name,
-            (11, Some(_)) => _ = entry.classes.remove(some_class),
-            (12, _) if !entry.resources.is_empty() => entry.resources[some_resource].padding = class.padding,
-            _ => entry.classes.push(class),
+        let some_class = dice.below(entry.classes.len());
+        // Traits are taken away too, since one can hide another.
+        match dice.below(6) {
+            0 => *entry = Entry { classes: take(&mut entry.classes), resources: take(&mut entry.resources), ..donor },
+            1 => entry
+                .classes
+                .iter_mut()
+                .for_each(|class| *class = Class { release: class.release, ..Class::new(class.name.clone()) }),
+            2 if !entry.classes.is_empty() => _ = entry.classes.remove(some_class),
+            3 => entry.resources.extend(dice.any(&donor.resources)),
+            _ => entry.classes.extend(dice.any(&donor.classes)),
         }
     }
 }
@@ -126,7 +128,7 @@ fn change_steps(steps: &mut Steps<'_, '_>, mate: &Scenario) {
             let (loader, entries) = (steps.dice.below(loaders), steps.scenario.entries.len());
             let path = &mut steps.scenario.loaders[loader].path;
             path.extend(
-                (path.len() < entries && steps.target.has(crate::profile::Capability::SeveralEntries))
+                (path.len() < entries && steps.target.has(Capability::SeveralEntries))
                     .then(|| steps.dice.below(entries)),
             );
             steps.dice.shuffle(path);

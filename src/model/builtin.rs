@@ -1,10 +1,11 @@
 //! The classes and resources that exist without any scenario.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::history::{Definer, Digest};
+use crate::scenario::EntryKind;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
-use crate::stage::{APPLICATION_SALT, Contents, application_entry};
+use crate::stage::application_image;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Builtin {
@@ -28,10 +29,7 @@ pub fn builtin(name: &str) -> Option<Builtin> {
 
 /// The class file, then the resource.
 pub fn application_digests() -> &'static [Digest] {
-    static DIGESTS: LazyLock<Vec<Digest>> = LazyLock::new(|| {
-        let files = Contents::new(&[application_entry()], 0, 0, APPLICATION_SALT).files;
-        files.iter().map(|(_, bytes)| Digest::of(bytes)).collect()
-    });
+    static DIGESTS: LazyLock<Arc<[Digest]>> = LazyLock::new(|| application_image(EntryKind::Folder).digests);
     &DIGESTS
 }
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::store::write_atomically;
 use crate::error::Result;
+use crate::files::write_atomically;
 use crate::rules::{self, Rule};
 use crate::scenario::{FileError, Scenario, read_text, read_toml};
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::store::{content_name, listing, write_atomically};
+use super::store::content_name;
 use crate::error::Result;
+use crate::files::{listing, write_atomically};
 use crate::scenario::Scenario;
 
 const SCENARIOS: &str = "scenarios";

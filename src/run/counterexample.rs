@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::check::Check;
-use super::store::{Store, write_atomically};
+use super::store::Store;
 use super::trail::Trail;
 use super::triage::Finding;
 use crate::error::Result;
+use crate::files::write_atomically;
 use crate::profile::Target;
 use crate::report::Counterexample;
 use crate::repro::{self, Fault};

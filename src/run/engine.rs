@@ -1,8 +1,10 @@
 //! Takes one run from the start of its subject to its report: search, triage, and search on.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::baseline;
 use super::check::Check;

@@ -15,6 +15,7 @@ mod ledger;
 mod probe;
 mod search;
 mod session;
+mod stock;
 mod store;
 mod supply;
 mod suspects;
@@ -26,6 +27,6 @@ pub use check::Check;
 pub use guided::Guided;
 pub use search::Progress;
 #[cfg(feature = "cli")]
-pub use {check::DEFAULT_CASES, corpus::merge_corpus, store::write_atomically};
+pub use {check::DEFAULT_CASES, corpus::merge_corpus};
 
 pub use supply::Shard;

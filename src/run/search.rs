@@ -1,9 +1,11 @@
 //! Runs a supply of scenarios on all workers, and collects counts and suspects.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::session::Session;
 use super::supply::{Batch, Supply};
@@ -57,10 +59,6 @@ pub struct Harvest {
     pub lost: bool,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Round<'_> {
     pub fn run(&self, sessions: &mut [Session]) -> Result<Harvest> {
         let (harvest, stop) = (Mutex::new(Harvest::default()), AtomicBool::new(false));
@@ -71,13 +69,13 @@ impl Round<'_> {
                 .into_iter()
                 .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
-        Ok(Harvest { cut_short: stop.into_inner(), ..harvest.into_inner().unwrap_or_else(PoisonError::into_inner) })
+        Ok(Harvest { cut_short: stop.into_inner(), ..harvest.into_inner() })
     }
 
     fn work(&self, session: &mut Session, harvest: &Mutex<Harvest>, stop: &AtomicBool) -> Result<()> {
         let (mut tally, mut recent) = (Tally::default(), VecDeque::<Arc<[Scenario]>>::new());
         while !stop.load(Relaxed) && self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
-            let leftover = lock(self.leftovers).pop();
+            let leftover = self.leftovers.lock().pop();
             let Some((first, mut scenarios)) = leftover.or_else(|| self.supply.next()) else { break };
             scenarios
                 .iter_mut()
@@ -97,7 +95,7 @@ impl Round<'_> {
                 {
                     let witness = || Witness::new(scenario, &executed.history, &cases, case);
                     let before = || recent.iter().cloned().chain([scenarios[..position].into()]).collect();
-                    lock(harvest).suspects.offer(signature, index, || Suspect {
+                    harvest.lock().suspects.offer(signature, index, || Suspect {
                         signature,
                         index,
                         witness: witness(),
@@ -106,18 +104,18 @@ impl Round<'_> {
                     stop.fetch_or(self.eager, Relaxed);
                 }
                 if executed.lost {
-                    lock(harvest).lost = true;
+                    harvest.lock().lost = true;
                     stop.store(true, Relaxed);
                 }
             })?;
             self.progress.scenarios.fetch_add(ran as u64, Relaxed);
             if ran < scenarios.len() {
-                lock(self.leftovers).push((first + ran as u64, scenarios[ran..].to_vec()));
+                self.leftovers.lock().push((first + ran as u64, scenarios[ran..].to_vec()));
             }
             recent.push_back(Arc::clone(&scenarios));
             recent.drain(..recent.len().saturating_sub(REMEMBERED_BATCHES));
         }
-        lock(harvest).tally.add(&tally);
+        harvest.lock().tally.add(&tally);
         Ok(())
     }
 

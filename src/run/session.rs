@@ -83,7 +83,7 @@ impl Session {
 
     pub fn start(&mut self, describe: bool) -> Result<Greeting> {
         self.driver = None;
-        let (driver, greeting) = self.subject.launcher.start(&self.stage.application, describe, self.pace.timeout)?;
+        let (driver, greeting) = self.subject.launcher.start(describe, self.pace.timeout)?;
         (self.driver, self.served) = (Some(driver), 0);
         Ok(greeting)
     }

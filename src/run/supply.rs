@@ -1,7 +1,8 @@
 //! Where a search gets its scenarios.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::generate::{BLOCK, Generator};
 use crate::history::History;
@@ -56,10 +57,6 @@ fn shared<T>(items: impl Iterator<Item = T> + Send + 'static, shard: Shard) -> S
     Mutex::new(Box::new(items.enumerate().filter(move |(position, _)| shard.takes(*position)).map(|(_, item)| item)))
 }
 
-fn take<T>(shared: &Shared<T>) -> Option<T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner).next()
-}
-
 /// Generated scenarios.
 pub struct Generated {
     generator: Generator,
@@ -81,7 +78,7 @@ impl Generated {
 
 impl Supply for Generated {
     fn next(&self) -> Option<Batch> {
-        let range = take(&self.ranges)?;
+        let range = self.ranges.lock().next()?;
         Some((range.start, self.generator.scenarios(range)))
     }
 }
@@ -100,6 +97,6 @@ impl Listed {
 
 impl Supply for Listed {
     fn next(&self) -> Option<Batch> {
-        take(&self.0)
+        self.0.lock().next()
     }
 }

@@ -7,7 +7,7 @@ use super::lab::{LOSSES, Lab};
 use super::session::Session;
 use super::suspects::{Signature, Suspect, Witness};
 use crate::error::Result;
-use crate::model::{Aspect, Case, Fact};
+use crate::model::{Aspect, Case, Fact, Symptom};
 use crate::profile::{Capability, Target};
 use crate::report::Rate;
 use crate::scenario::{EntryKind, Scenario, Step};
@@ -150,6 +150,11 @@ impl Triage {
                 case.step == last && Aspect::LOOKUPS.contains(case.aspect) && question.counts.admits(&goal, seen)
             };
             let Some(found) = lab.find(&question.scenario, &wanted)? else { continue };
+            // Only beneath a parent of the suite's does it show whether the child would let an error through.
+            let is_fallback = goal.symptom == Symptom::Accepted && goal.facts.contains(Fact::ParentError);
+            if is_fallback && found.signature().symptom == Symptom::Hidden && !lab.target.has(Capability::Jvm) {
+                continue;
+            }
             if self.is_known(&found.signature()) {
                 return Ok(Some(found));
             }

@@ -3,6 +3,7 @@
 mod entry;
 mod file;
 pub(crate) mod names;
+mod rename;
 mod step;
 mod validate;
 

@@ -3,7 +3,9 @@
 mod class_file;
 mod contents;
 mod http;
+mod image;
 mod jar;
+mod location;
 
 use std::fs;
 use std::hash::BuildHasher;
@@ -12,11 +14,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
+use foldhash::HashMap;
 
 pub use class_file::class_file;
-pub use contents::{Contents, FileId, damaged_jar, url_path};
+pub use contents::{Contents, FileId, url_path};
+pub use image::Image;
 pub use jar::jar;
+pub use location::Location;
 
 use crate::error::{Doing, Result};
 use crate::history::Digest;
@@ -27,32 +31,11 @@ use crate::scratch::Scratch;
 /// The salt of the files on the application path, which outlive any one scenario.
 pub const APPLICATION_SALT: u32 = 0;
 
-/// Where a classpath entry is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    /// The folder or jar on disk.
-    pub path: PathBuf,
-    /// Its `file:` URL, or its `http:` URL if it is to be read over HTTP. A folder's ends in `/`.
-    pub url: String,
-}
-
-impl AsRef<Path> for Location {
-    fn as_ref(&self) -> &Path {
-        &self.path
-    }
-}
-
-impl Location {
-    pub(crate) fn on_disk(path: PathBuf, kind: EntryKind) -> Self {
-        let slashed = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        Self { url: format!("file:/{}", contents::url_path(slashed.trim_start_matches('/'), kind)), path }
-    }
-}
-
 /// What the suite puts on the application path.
-pub fn application_entry() -> Entry {
+pub fn application_image(kind: EntryKind) -> Image {
     let resource = Resource { name: APPLICATION_RESOURCE.into(), ..Resource::default() };
-    Entry { resources: vec![resource], ..Entry::new(EntryKind::Folder, [Class::new(APPLICATION_CLASS)]) }
+    let entries = [Entry { resources: vec![resource], ..Entry::new(kind, [Class::new(APPLICATION_CLASS)]) }];
+    Image::new(&entries, 0, 0, APPLICATION_SALT)
 }
 
 /// The files of one scenario, deleted on drop.
@@ -66,7 +49,7 @@ pub struct Staged {
     /// Where each entry is.
     pub locations: Vec<Location>,
     /// By entry, generation and file.
-    digests: Vec<Vec<Vec<Digest>>>,
+    digests: Vec<Vec<Arc<[Digest]>>>,
 }
 
 impl Staged {
@@ -97,10 +80,31 @@ impl Drop for Staged {
     }
 }
 
+/// The bytes of the latest entries, kept for scenarios that need a copy of their own.
+#[derive(Debug)]
+struct Images {
+    entries: Arc<Vec<Entry>>,
+    salt: u32,
+    /// By entry and generation.
+    built: HashMap<(usize, usize), Image>,
+}
+
+impl Images {
+    fn new(entries: &Arc<Vec<Entry>>) -> Self {
+        let salt = foldhash::quality::FixedState::default().hash_one(entries) as u32 | 1;
+        Self { entries: Arc::clone(entries), salt, built: HashMap::default() }
+    }
+
+    fn get(&mut self, entry: usize, generation: usize) -> &Image {
+        self.built.entry((entry, generation)).or_insert_with(|| Image::new(&self.entries, entry, generation, self.salt))
+    }
+}
+
 /// A temporary folder that stages one scenario after another. No path is used twice.
 #[derive(Debug)]
 pub struct Stage {
     shared: Option<Arc<Staged>>,
+    images: Images,
     server: Option<http::Server>,
     /// The suite's folder on the application path.
     pub application: Location,
@@ -115,9 +119,8 @@ impl Stage {
     pub fn new() -> Result<Self> {
         let scratch = Scratch::quick()?;
         let application = Location::on_disk(scratch.path().join("application"), EntryKind::Folder);
-        let entries = [application_entry()];
-        write_entry(&entries[0], Contents::new(&entries, 0, 0, APPLICATION_SALT), &application.path)?;
-        Ok(Self { shared: None, server: None, application, scratch })
+        application_image(EntryKind::Folder).write(&application.path)?;
+        Ok(Self { shared: None, images: Images::new(&Arc::default()), server: None, application, scratch })
     }
 
     /// Whether names that differ in case are different files here.
@@ -146,10 +149,13 @@ impl Stage {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let folder = format!("s{}", NEXT.fetch_add(1, Ordering::Relaxed));
         let entries = &scenario.entries;
+        if self.images.entries != *entries {
+            self.images = Images::new(entries);
+        }
         let mut staged = Staged {
             entries: Arc::clone(entries),
             root: self.scratch.path().join(&folder),
-            salt: foldhash::quality::FixedState::default().hash_one(entries) as u32 | 1,
+            salt: self.images.salt,
             locations: Vec::new(),
             digests: Vec::new(),
         };
@@ -168,15 +174,15 @@ impl Stage {
                     format!("http://{}/{folder}/{}", self.server()?.address, contents::url_path(&relative, entry.kind));
             }
             if entry.decoy {
-                write_file(&staged.root.join(relative + ".outside"), b"a file outside the classpath")?;
+                image::write_file(&staged.root.join(relative + ".outside"), b"a file outside the classpath")?;
             }
             let mut digests = Vec::new();
             for generation in 0..=rewrites[index] {
-                let contents = Contents::new(entries, index, generation, staged.salt);
-                digests.push(contents.files.iter().map(|(_, bytes)| Digest::of(bytes)).collect());
+                let image = self.images.get(index, generation);
+                digests.push(Arc::clone(&image.digests));
                 let path = if generation == 0 { location.path.clone() } else { staged.waiting(index, generation) };
-                write_entry(entry, contents, &path)?;
-                if generation > 0 && path.is_file() {
+                image.write(&path)?;
+                if generation > 0 && image.is_file() {
                     postdate(&path, generation)?;
                 }
             }
@@ -193,28 +199,6 @@ impl Stage {
             none => Ok(none.insert(http::Server::start(root.to_owned()).doing("serve", root)?)),
         }
     }
-}
-
-pub fn write_entry(entry: &Entry, contents: Contents<'_>, path: &Path) -> Result<()> {
-    match (entry.damage, entry.kind) {
-        (Some(damage), _) => damaged_jar(damage).map_or(Ok(()), |bytes| write_file(path, &bytes)),
-        (None, EntryKind::Jar) => write_file(path, &jar(entry, &contents.into_present())),
-        (None, EntryKind::Folder | EntryKind::Http) => {
-            fs::create_dir_all(path).doing("create", path)?;
-            contents.into_present().iter().try_for_each(|(file, bytes)| write_file(&path.join(file), bytes))
-        }
-    }
-}
-
-/// Creates folders only on need: most files go into one that exists, and calls cost time.
-fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    match (fs::write(path, bytes), path.parent()) {
-        (Err(error), Some(folder)) if error.kind() == std::io::ErrorKind::NotFound => {
-            fs::create_dir_all(folder).and_then(|()| fs::write(path, bytes))
-        }
-        (written, _) => written,
-    }
-    .doing("write", path)
 }
 
 /// JDK 8 takes a jar with the same path and time for the same jar.

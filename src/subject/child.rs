@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 const KEPT_OUTPUT_BYTES: usize = 4 << 10;
 
@@ -33,9 +35,9 @@ impl Family {
 /// Kills every subject process, for a run that is being interrupted.
 #[cfg(feature = "cli")]
 pub fn kill_all() {
-    let running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+    let running = RUNNING.lock();
     for family in running.iter().filter_map(Weak::upgrade) {
-        let mut family = family.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut family = family.lock();
         family.kill();
         // The locks are kept, so that no worker takes this for a crash or starts another.
         std::mem::forget(family);
@@ -59,7 +61,7 @@ impl Process {
         if capture_stdout {
             command.stdout(writer.try_clone()?);
         }
-        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = RUNNING.lock();
         let mut sentinel = start_sentinel(&mut command)?;
         let child = command.stderr(writer).spawn().inspect_err(|_| _ = sentinel.as_mut().map(Child::wait))?;
         let group = sentinel.as_ref().unwrap_or(&child).id();
@@ -72,7 +74,7 @@ impl Process {
     }
 
     pub fn with_child<T>(&self, action: impl FnOnce(&mut Child) -> T) -> T {
-        action(&mut self.family.lock().unwrap_or_else(PoisonError::into_inner).child)
+        action(&mut self.family.lock().child)
     }
 
     pub fn exit_status(&self) -> Option<ExitStatus> {
@@ -90,7 +92,7 @@ impl Process {
     }
 
     pub fn last_output(&self) -> String {
-        let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut output = self.output.lock();
         let text = String::from_utf8_lossy(output.make_contiguous());
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         let last: String = lines[lines.len().saturating_sub(6)..]
@@ -103,7 +105,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.family.lock().unwrap_or_else(PoisonError::into_inner).kill();
+        self.family.lock().kill();
     }
 }
 
@@ -127,7 +129,7 @@ fn start_sentinel(_: &mut Command) -> io::Result<Option<Child>> {
 fn keep_tail(mut reader: impl Read, kept: &Mutex<VecDeque<u8>>) {
     let mut buffer = vec![0; 64 << 10];
     while let Ok(length @ 1..) = reader.read(&mut buffer) {
-        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = kept.lock();
         kept.extend(&buffer[length.saturating_sub(KEPT_OUTPUT_BYTES)..length]);
         let excess = kept.len().saturating_sub(KEPT_OUTPUT_BYTES);
         kept.drain(..excess);

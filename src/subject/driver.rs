@@ -6,13 +6,11 @@ use std::time::Duration;
 use super::protocol::{Greeting, Request};
 use crate::error::Result;
 use crate::history::History;
-use crate::stage::Location;
 
 /// Starts instances of one subject.
 pub trait Launcher: Send + Sync {
-    /// `application` goes on the application path. With `describe`, the greeting is complete, even
-    /// if that takes building a loader.
-    fn start(&self, application: &Location, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)>;
+    /// With `describe`, the greeting is complete, even if that takes building a loader.
+    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)>;
 
     /// Whether its drivers know [`super::protocol::Mode`].
     fn is_java(&self) -> bool {

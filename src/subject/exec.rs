@@ -11,13 +11,12 @@ use super::lines::LineDriver;
 use super::patience::TICK;
 use super::protocol::Greeting;
 use crate::error::{Error, Result};
-use crate::stage::Location;
 
 /// A command line for the system's shell.
 pub struct Exec(pub String);
 
 impl Launcher for Exec {
-    fn start(&self, _: &Location, _: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+    fn start(&self, _: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
         let mut command = Command::new(shell);
         command.arg(flag).arg(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Doing, Error, Result};
-use crate::scenario::read_text;
+use crate::files::{listing, write_atomically};
+use crate::scenario::{Entry, read_text};
 use crate::scratch::Scratch;
+use crate::stage::jar;
 
 macro_rules! sources {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("driver/", $name)))),+] };
@@ -104,30 +106,27 @@ impl Jdk {
         class_named(&out, &stem).ok_or_else(|| Error::Start(format!("{} has no class called {stem}", source.display())))
     }
 
-    /// The folder with the driver's classes, compiled on first use. They are Java 8, so any JDK's will do.
+    /// The driver's jar, compiled on first use. Its classes are Java 8, so any JDK's will do.
     pub(super) fn driver(&self, scratch: &Scratch) -> Result<PathBuf> {
-        let name = format!("driver-{:016x}", foldhash::quality::FixedState::default().hash_one(DRIVER));
-        let cache = dirs::cache_dir().map(|cache| cache.join("loadercheck"));
-        if let Some(cached) = cache
-            .as_ref()
-            .map(|cache| cache.join(&name))
-            .filter(|cached| cached.join("loadercheck/Driver.class").is_file())
-        {
-            return Ok(cached);
+        let name = format!("driver-{:016x}.jar", foldhash::quality::FixedState::default().hash_one(DRIVER));
+        let cached = dirs::cache_dir().map(|cache| cache.join("loadercheck").join(&name));
+        if let Some(cached) = cached.as_ref().filter(|cached| cached.is_file()) {
+            return Ok(cached.clone());
         }
+        let out = scratch.path().join("driver");
         let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
         sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;
-        let building =
-            cache.as_ref().and_then(|cache| fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache)).ok());
-        let out = building.as_ref().map_or_else(|| scratch.path().join("driver"), |folder| folder.path().to_owned());
         self.compile(&sources, &["-source", "8", "-target", "8"].map(OsString::from), &out)?;
-        if building.is_none() {
-            return Ok(out);
-        }
-        // The rename is atomic; if it fails, another run has just put the same classes there.
-        let cached = out.with_file_name(name);
-        let _ = fs::rename(&out, &cached);
-        Ok(cached)
+        let member = |path: PathBuf| {
+            let name = format!("loadercheck/{}", path.file_name().unwrap_or_default().display());
+            Ok((name, fs::read(&path).doing("read", &path)?))
+        };
+        let classes = listing(&out.join("loadercheck"))?.into_iter().map(member).collect::<Result<Vec<_>>>()?;
+        let (path, bytes) = (scratch.path().join(name), jar(&Entry::default(), &classes));
+        fs::write(&path, &bytes).doing("write", &path)?;
+        // Where the cache cannot be written, the next run compiles again.
+        cached.iter().for_each(|cached| _ = write_atomically(cached, &bytes));
+        Ok(path)
     }
 }
 

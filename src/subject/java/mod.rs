@@ -17,8 +17,9 @@ use super::lines::{LineDriver, START_FACTOR};
 use super::patience::{Patience, TICK, Watched};
 use super::protocol::Greeting;
 use crate::error::{Doing, Error, Result};
+use crate::scenario::EntryKind;
 use crate::scratch::Scratch;
-use crate::stage::Location;
+use crate::stage::application_image;
 
 const OPTIONS: &[&str] = &[
     // Java 8 skips the options that it does not know.
@@ -30,6 +31,7 @@ const OPTIONS: &[&str] = &[
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
+    "-XX:+UseTransparentHugePages",
     "-Xms160m",
     "-Xmn96m",
     "-Xmx768m",
@@ -78,9 +80,8 @@ pub struct Jvm {
     pub class: String,
     /// How the user named it.
     pub given: JavaLoader,
-    /// The subject's own classpath.
-    classpath: Vec<PathBuf>,
-    driver: PathBuf,
+    /// The subject's own, then the driver and the suite's files for the application path.
+    classpath: OsString,
     options: Vec<OsString>,
     pub scratch: Scratch,
 }
@@ -104,6 +105,11 @@ impl Jvm {
         if subject.is_source() {
             classpath.insert(0, scratch.path().join("subject"));
         }
+        // Jars, since most requests pass through the application loader, and a miss in a folder costs a system call.
+        let application = scratch.path().join("application.jar");
+        application_image(EntryKind::Jar).write(&application)?;
+        classpath.extend([driver?, application]);
+        let classpath = join(classpath.iter().map(AsRef::as_ref))?;
         let mut options = subject.jvm_options.clone();
         if let Some(agent) = &subject.jacoco {
             std::fs::metadata(agent).doing("read", agent)?;
@@ -112,15 +118,14 @@ impl Jvm {
             options.push(format!("-javaagent:{}=output=none,excludes={excluded}", agent.display()).into());
             options.push("-Dloadercheck.coverage=true".into());
         }
-        Ok(Self { class: class?, given: subject.clone(), classpath, driver: driver?, options, jdk, scratch })
+        Ok(Self { class: class?, given: subject.clone(), classpath, options, jdk, scratch })
     }
 
-    /// `java`, with the subject, the driver and `extra` on its classpath.
-    pub fn command(&self, options: &[&str], extra: &Path) -> Result<Command> {
-        let classpath = join(self.classpath.iter().map(AsRef::as_ref).chain([&self.driver, extra]))?;
+    /// `java`, with the subject and the driver on its classpath.
+    pub fn command(&self, options: &[&str]) -> Command {
         let mut command = self.jdk.java();
-        command.args(options).args(&self.options).arg("-cp").arg(classpath);
-        Ok(command)
+        command.args(options).args(&self.options).arg("-cp").arg(&self.classpath);
+        command
     }
 }
 
@@ -131,11 +136,11 @@ fn join<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<OsString> {
 
 impl Launcher for Jvm {
     /// The protocol goes over a socket, since a loader may write to any standard stream.
-    fn start(&self, application: &Location, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let failed = |error| Error::Start(format!("cannot connect to the JVM: {error}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
         let token = format!("{:032x}", fastrand::u128(..));
-        let mut command = self.command(OPTIONS, &application.path)?;
+        let mut command = self.command(OPTIONS);
         // What a loader leaves in its temporary folder goes with ours.
         let mut temporary = OsString::from("-Djava.io.tmpdir=");
         temporary.push(self.scratch.path());

@@ -1,16 +1,19 @@
 //! Drives a Rust subject on a thread of this process, which survives its panics and hangs.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Once};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::adapter::Adapter;
 use super::host::{self, Racing};
 use super::race::THREAD_NAME;
 use crate::error::{Error, Result};
 use crate::history::{History, Loss, Observation};
-use crate::stage::Location;
+
 use crate::subject::driver::{Driver, Launcher};
 use crate::subject::patience::{Patience, TICK, Watched};
 use crate::subject::protocol::{Greeting, Request, VERSION};
@@ -22,41 +25,39 @@ pub struct InProcess<A: Adapter> {
     pub racing: Racing<A>,
 }
 
-type Partial = Arc<Mutex<Vec<Observation>>>;
-
-fn lock(partial: &Partial) -> MutexGuard<'_, Vec<Observation>> {
-    partial.lock().unwrap_or_else(PoisonError::into_inner)
+/// What the subject's thread has done. The suite is woken once for a batch, and otherwise looks now and then.
+#[derive(Default)]
+struct Done {
+    histories: VecDeque<History>,
+    /// Of the scenario that is running.
+    observations: Vec<Observation>,
 }
 
 impl<A: Adapter> Launcher for InProcess<A> {
-    fn start(&self, _: &Location, _: bool, _: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+    fn start(&self, _: bool, _: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         silence_subject_panics();
         let (requests, queue) = mpsc::channel::<Vec<Arc<Request>>>();
-        let (answer, histories) = mpsc::channel();
+        let (wake, woken) = mpsc::channel();
         let (announce, started) = mpsc::channel();
-        let partial = Partial::default();
-        let (make, racing, observations) = (Arc::clone(&self.make), self.racing.clone(), Arc::clone(&partial));
+        let done = Arc::<Mutex<Done>>::default();
+        let (make, racing, record) = (Arc::clone(&self.make), self.racing.clone(), Arc::clone(&done));
         let serve = move || {
             let adapter = make();
             announce.send(Watched::this_thread()).ok()?;
-            queue.iter().flatten().try_for_each(|request| {
-                lock(&observations).reserve(request.steps.len());
-                let run = catch_unwind(AssertUnwindSafe(|| {
-                    host::run(&adapter, &racing, &request, |seen| lock(&observations).push(seen))
-                }));
-                let loss = run.err().map(|panic| Loss::Crash(panic_words(&*panic)));
-                let lost = loss.is_some();
-                answer
-                    .send(History { observations: std::mem::take(&mut lock(&observations)), loss, new_branches: 0 })
-                    .ok()
-                    .filter(|()| !lost)
+            queue.iter().try_for_each(|batch| {
+                // Without a driver, nobody waits for the rest of the batch.
+                let goes_on = |request: &Arc<Request>| {
+                    Arc::strong_count(&record) > 1 && survives(&adapter, &racing, request, &record)
+                };
+                let alive = batch.iter().all(goes_on);
+                wake.send(()).ok().filter(|()| alive)
             })
         };
         let thread = std::thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES).spawn(serve);
         let thread = thread.map_err(|error| Error::Start(format!("cannot start a thread: {error}")))?;
         match started.recv() {
             Ok(watched) => Ok((
-                Box::new(ThreadDriver { requests, histories, partial, watched }),
+                Box::new(ThreadDriver { requests, woken, done, watched }),
                 Greeting { protocol: VERSION, ..Greeting::default() },
             )),
             Err(_) => Err(Error::Start(format!(
@@ -65,6 +66,16 @@ impl<A: Adapter> Launcher for InProcess<A> {
             ))),
         }
     }
+}
+
+/// Runs one scenario and records its history.
+fn survives<A: Adapter>(adapter: &A, racing: &Racing<A>, request: &Request, done: &Mutex<Done>) -> bool {
+    done.lock().observations.reserve(request.steps.len());
+    let run = || host::run(adapter, racing, request, |seen| done.lock().observations.push(seen));
+    let loss = catch_unwind(AssertUnwindSafe(run)).err().map(|panic| Loss::Crash(panic_words(&*panic)));
+    let (alive, done) = (loss.is_none(), &mut *done.lock());
+    done.histories.push_back(History { observations: std::mem::take(&mut done.observations), loss, new_branches: 0 });
+    alive
 }
 
 fn panic_words(panic: &(dyn std::any::Any + Send)) -> String {
@@ -87,8 +98,8 @@ fn silence_subject_panics() {
 
 struct ThreadDriver {
     requests: Sender<Vec<Arc<Request>>>,
-    histories: Receiver<History>,
-    partial: Partial,
+    woken: Receiver<()>,
+    done: Arc<Mutex<Done>>,
     watched: Watched,
 }
 
@@ -101,24 +112,25 @@ impl Driver for ThreadDriver {
     fn receive(&mut self, _: &Request, limit: Duration) -> Result<History> {
         let mut waiting: Option<(usize, Patience)> = None;
         loop {
-            match self.histories.recv_timeout(TICK) {
-                Ok(history) => return Ok(history),
+            if let Some(history) = self.done.lock().histories.pop_front() {
+                return Ok(history);
+            }
+            let signal = self.woken.recv_timeout(TICK);
+            let done = self.done.lock();
+            match signal {
+                _ if !done.histories.is_empty() => {}
+                Ok(()) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(Error::Protocol("the adapter's thread has ended".into()));
                 }
                 Err(RecvTimeoutError::Timeout) => {
-                    let done = lock(&self.partial).len();
-                    waiting.take_if(|(earlier, _)| *earlier != done);
-                    if waiting
-                        .get_or_insert_with(|| (done, Patience::new(limit, self.watched.clone())))
-                        .1
-                        .is_exhausted()
-                    {
-                        return Ok(History {
-                            observations: lock(&self.partial).clone(),
-                            loss: Some(Loss::Hang),
-                            new_branches: 0,
-                        });
+                    let steps = done.observations.len();
+                    waiting.take_if(|(earlier, _)| *earlier != steps);
+                    let (_, patience) =
+                        waiting.get_or_insert_with(|| (steps, Patience::new(limit, self.watched.clone())));
+                    if patience.is_exhausted() {
+                        let observations = done.observations.clone();
+                        return Ok(History { observations, loss: Some(Loss::Hang), new_branches: 0 });
                     }
                 }
             }

@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::history::{Event, Moment};
 use crate::scenario::Ask;
@@ -44,7 +46,7 @@ struct Racer {
 
 impl Racer {
     fn note(&self, moment: Moment) {
-        self.events.lock().unwrap_or_else(PoisonError::into_inner).push(Event(self.position, moment));
+        self.events.lock().push(Event(self.position, moment));
     }
 
     /// Waits until the thread has paused or ended, or can do neither while another is paused.
@@ -109,6 +111,6 @@ pub fn run<L: Sync, T: Send>(threads: &[(&L, &Ask)], load: impl Fn(&L, &Ask) -> 
             .map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     });
-    let events = events.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let events = events.lock().clone();
     (results, events)
 }

@@ -1,0 +1,127 @@
+//! What a campaign breeds from: the scenarios that reached something new.
+
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+
+use enumset::{EnumSet, enum_set};
+use foldhash::HashSet;
+
+use super::corpus::Corpus;
+use crate::error::Result;
+use crate::generate::Dice;
+use crate::history::History;
+use crate::model::{Case, Fact, Layout, situations};
+use crate::profile::Target;
+use crate::scenario::Scenario;
+use crate::shrink::{edited, without_unused};
+
+/// With the next, keeps memory and disk flat however long a campaign runs.
+const MAX_MEMBERS: usize = 2_000;
+const SEEN_BITS: usize = 1 << 24;
+/// A parent is the deepest of this many.
+const CONTENDERS: usize = 4;
+/// So common that combining them makes nothing new.
+const ROUTINE: EnumSet<Fact> = enum_set!(
+    Fact::Own
+        | Fact::Delegated
+        | Fact::Folder
+        | Fact::Jar
+        | Fact::AfterUnrelated
+        | Fact::AfterFailure
+        | Fact::OtherClosed
+        | Fact::HeldByChild
+        | Fact::HeldBySibling
+        | Fact::SplitPackage
+        | Fact::DefinedElsewhere
+        | Fact::Twin
+        | Fact::Shadowed
+        | Fact::SeveralCopies
+        | Fact::LaterCopy
+        | Fact::Repeat
+        | Fact::RepeatedFailure
+);
+
+struct Member {
+    scenario: Scenario,
+    depth: usize,
+    /// `None` until it has been written.
+    path: Option<PathBuf>,
+}
+
+pub struct Stock {
+    members: Vec<Member>,
+    /// A bit for each combination of aspect and situation that has held.
+    seen: Vec<u64>,
+    /// The hashes of earlier campaigns' scenarios, which are members before they have run.
+    inherited: HashSet<u64>,
+    dice: Dice<'static>,
+}
+
+/// How many unusual things meet in one observation. A flaw ends a load early, and hides half of them.
+fn depth(facts: EnumSet<Fact>) -> usize {
+    (facts - ROUTINE - Fact::FLAWS).len() * if facts.is_disjoint(Fact::FLAWS) { 2 } else { 1 }
+}
+
+fn hash(value: impl std::hash::Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
+}
+
+impl Stock {
+    pub fn new(dice: Dice<'static>) -> Self {
+        Self { members: Vec::new(), seen: vec![0; SEEN_BITS / 64], inherited: HashSet::default(), dice }
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn inherit(&mut self, scenario: Scenario, path: PathBuf, target: &Target) {
+        let facts = situations(&scenario, &Layout::new(&scenario.entries), target);
+        self.inherited.insert(hash(&scenario));
+        self.admit(Member { depth: facts.into_iter().map(depth).max().unwrap_or(0), scenario, path: Some(path) });
+    }
+
+    /// Keeps `scenario`, up to its deepest new observation, and tells whether it had one.
+    pub fn consider(&mut self, scenario: &Scenario, cases: &[Case], history: &History) -> bool {
+        // A new branch may be in any step, and is worth as much as the deepest.
+        let deepest = || cases.iter().map(|case| depth(case.facts)).max().unwrap_or(0);
+        let mut novelty = (history.new_branches > 0).then(|| (deepest() + 8, scenario.steps.len()));
+        for case in cases.iter().filter(|case| case.deviation.is_none()) {
+            let bit = hash((case.aspect, case.facts - ROUTINE)) as usize % SEEN_BITS;
+            let (word, mask) = (&mut self.seen[bit / 64], 1 << (bit % 64));
+            if *word & mask == 0 {
+                *word |= mask;
+                novelty = novelty.max(Some((depth(case.facts), case.step + 1)));
+            }
+        }
+        let novelty = novelty.filter(|_| history.loss.is_none() && !self.inherited.contains(&hash(scenario)));
+        let Some((depth, steps)) = novelty else { return false };
+        let scenario = without_unused(&edited(scenario, |copy| copy.steps.truncate(steps)));
+        self.admit(Member { scenario, depth, path: None });
+        true
+    }
+
+    fn admit(&mut self, member: Member) {
+        if self.members.len() >= MAX_MEMBERS
+            && let Some(path) = self.members.swap_remove(self.dice.below(MAX_MEMBERS)).path
+        {
+            // Another campaign may have removed it first.
+            let _ = std::fs::remove_file(path);
+        }
+        self.members.push(member);
+    }
+
+    /// Writes the members that are only in memory.
+    pub fn save(&mut self, corpus: &Corpus) -> Result<()> {
+        for member in self.members.iter_mut().filter(|member| member.path.is_none()) {
+            member.path = Some(corpus.add(&member.scenario)?);
+        }
+        Ok(())
+    }
+
+    pub fn choose(&mut self) -> Option<Scenario> {
+        let picks = [(); CONTENDERS].map(|()| self.dice.below(self.members.len()));
+        let contenders = picks.iter().filter_map(|&pick| self.members.get(pick));
+        contenders.max_by_key(|member| member.depth).map(|member| member.scenario.clone())
+    }
+}
