@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::scenario::FileError;
+use crate::input::FileError;
 
 /// Something that kept the suite from reaching a verdict.
 #[derive(Debug, thiserror::Error)]

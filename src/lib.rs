@@ -19,6 +19,7 @@ pub mod fuzz;
 mod generate;
 mod harness;
 mod history;
+mod input;
 mod model;
 mod profile;
 pub mod reference;

@@ -5,11 +5,11 @@ use percent_encoding::percent_decode_str;
 
 use super::builtin::application_resource;
 use super::case::{Aspect, Case, Deviation, Fact, Symptom};
+use super::copies::compare_copies;
 use super::execute::Return;
 use super::expected::{Copy, Expected};
 use super::identity::{Pairing, compare_thrown};
 use super::predict::Then;
-use super::resources::compare_copies;
 use super::words::Words;
 use super::world::{NOT_FOUND, Outcome, World};
 use crate::history::{Answer, ClassInfo, Content, Lookup, Observation, Origin};

@@ -6,6 +6,7 @@
 mod builtin;
 mod case;
 mod compare;
+mod copies;
 mod define;
 mod delegate;
 mod execute;

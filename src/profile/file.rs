@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{Capability, Exception, NullParent, Profile, Source};
-use crate::scenario::{FileError, read_text, read_toml};
+use crate::input::{FileError, read_text, read_toml};
 
 const VERSION: u32 = 1;
 

@@ -38,7 +38,6 @@ mod stubs;
 
 pub use class::Class;
 pub use classpath::Resource;
-#[cfg(any(feature = "bench", feature = "cli"))]
 pub(crate) use classpath::archive::jar_members;
 pub use entry::Entry;
 pub use error::LoadError;

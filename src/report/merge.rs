@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::data::{Counterexample, Report, RuleResult, Status};
+use crate::input::{FileError, read_limited};
 use crate::rules::RULES;
-use crate::scenario::FileError;
 
 const MAX_REPORT_BYTES: u64 = 64 << 20;
 /// Low enough that no sum of counts overflows.
@@ -20,7 +20,7 @@ impl Report {
     /// If it cannot be read or is not a report.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let fault = |line, cause: String| FileError { path: path.to_owned(), line, cause };
-        let text = crate::scenario::read_limited(path, MAX_REPORT_BYTES)?;
+        let text = read_limited(path, MAX_REPORT_BYTES)?;
         let parsed = serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}'));
         let report =
             parsed.map_err(|error| fault(Some(error.line()), format!("this is not a loadercheck report: {error}")))?;

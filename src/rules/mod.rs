@@ -5,6 +5,7 @@ mod rule;
 use std::sync::LazyLock;
 
 use enumset::EnumSet;
+use wildmatch::WildMatch;
 
 pub use rule::{Level, Rule, Verdict};
 
@@ -61,11 +62,29 @@ families! {
 
 /// The rule with this id, or a message that names the nearest.
 pub fn find(id: &str) -> Result<&'static Rule, String> {
-    RULES.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-        let likeness = |rule: &&&Rule| (strsim::sorensen_dice(rule.id, id) * 1000.0) as u32;
-        let nearest = RULES.iter().max_by_key(likeness).map_or("", |rule| rule.id);
-        format!("there is no rule {id:?}; did you mean {nearest}? `loadercheck rules` lists them all")
-    })
+    RULES.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| unknown(id))
+}
+
+/// The rules that any of `patterns` names, by id with wildcards or by family; with no pattern, all.
+pub fn select(patterns: &[String]) -> Result<Vec<&'static Rule>, String> {
+    let mut chosen = vec![patterns.is_empty(); RULES.len()];
+    for pattern in patterns.iter().map(|pattern| pattern.trim()) {
+        let (wildcard, mut matched) = (WildMatch::new_case_insensitive(pattern), false);
+        for (rule, chosen) in RULES.iter().zip(&mut chosen) {
+            if wildcard.matches(rule.id) || pattern.eq_ignore_ascii_case(rule.family()) {
+                (*chosen, matched) = (true, true);
+            }
+        }
+        matched.then_some(()).ok_or_else(|| unknown(pattern))?;
+    }
+    Ok(RULES.iter().zip(chosen).filter_map(|(rule, chosen)| chosen.then_some(*rule)).collect())
+}
+
+fn unknown(id: &str) -> String {
+    let likeness = |rule: &Rule| strsim::sorensen_dice(rule.id, id);
+    let nearest =
+        RULES.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))).map_or("", |rule| rule.id);
+    format!("there is no rule {id:?}; did you mean {nearest}? `loadercheck rules` lists them all")
 }
 
 /// The capabilities that `rule` needs and `target` lacks.

@@ -7,8 +7,9 @@ use toml::Spanned;
 
 use crate::error::Result;
 use crate::files::write_atomically;
+use crate::input::{FileError, read_text, read_toml};
 use crate::rules::{self, Rule};
-use crate::scenario::{FileError, Scenario, read_text, read_toml};
+use crate::scenario::Scenario;
 
 const VERSION: u32 = 1;
 pub const DEFAULT_REASON: &str = "Present when the baseline was written.";

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use wildmatch::WildMatch;
-
 use super::baseline::{self, Accepted, DEFAULT_REASON};
 use super::check::Check;
 use super::counterexample::counterexample;
@@ -37,19 +35,9 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn new(check: &'a Check) -> Result<Self> {
-        let matches = |pattern: &str, rule: &Rule| {
-            WildMatch::new_case_insensitive(pattern.trim()).matches(rule.id) || pattern.trim() == rule.family()
-        };
-        if let Some(pattern) = check.only.iter().find(|pattern| !RULES.iter().any(|rule| matches(pattern, rule))) {
-            return Err(Error::Usage(rules::find(pattern).err().unwrap_or_default()));
-        }
-        let selected = RULES
-            .iter()
-            .copied()
-            .filter(|rule| check.only.is_empty() || check.only.iter().any(|pattern| matches(pattern, rule)));
         Ok(Self {
             check,
-            selected: selected.collect(),
+            selected: rules::select(&check.only).map_err(Error::Usage)?,
             store: check.out.as_ref().map(|out| Store::new(out, &check.subject.name)),
             notes: Vec::new(),
             accepting: None,

@@ -10,6 +10,7 @@ mod detect;
 mod engine;
 mod guided;
 mod infer;
+mod kinds;
 mod lab;
 mod ledger;
 mod probe;

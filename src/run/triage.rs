@@ -87,7 +87,8 @@ impl Triage {
             None if self.stateful => return Ok(Verdict::Explained),
             None => None,
         };
-        if let Some(shrunk) = shrunk.as_ref().filter(|shrunk| !shrunk.scenario.has_unforced_race())
+        let by_chance = shrunk.as_ref().is_some_and(|shrunk| shrunk.scenario.has_unforced_race());
+        if let Some(shrunk) = shrunk.as_ref().filter(|_| !by_chance)
             && let Some(confirmed) = lab.confirm(&shrunk.scenario, shrunk.signature())?
         {
             return Ok(Verdict::Found(confirmed, None));
@@ -100,9 +101,7 @@ impl Triage {
         {
             return Ok(Verdict::Explained);
         }
-        if !shrunk.as_ref().is_some_and(|shrunk| shrunk.scenario.has_unforced_race())
-            && let Some(verdict) = self.blame_earlier_scenarios(lab, suspect, shrunk.as_ref())?
-        {
+        if !by_chance && let Some(verdict) = self.blame_earlier_scenarios(lab, suspect, shrunk.as_ref())? {
             return Ok(verdict);
         }
         self.flaky(lab, suspect, shrunk)

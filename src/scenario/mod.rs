@@ -12,9 +12,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use entry::{Class, Code, Damage, Defect, Entry, EntryKind, Manifest, Resource};
-pub use file::FileError;
-pub(crate) use file::{read_limited, read_text, read_toml};
 pub use step::{Ask, Pause, Route, Step};
+
+pub use crate::input::FileError;
 
 /// A binary class name, a package name or a resource name.
 pub type Name = Arc<str>;

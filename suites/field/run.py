@@ -52,18 +52,20 @@ def _changes(record: Record, recorded: Record | None) -> list[str]:
     ]
 
 
-def _check(subjects: list[Subject], table: dict[str, Record], watched: set[str], *, inferred: bool) -> bool:
-    """Puts each result in the table, and tells whether all are as they were."""
-    same = True
-    for subject in subjects:
-        record = records.from_report(tools.check_inferred(subject) if inferred else tools.check(subject), watched)
-        changes = _changes(record, table.get(subject.key))
-        table[subject.key] = record
-        same &= not changes
-        print(f"{subject.key}{', inferred' if inferred else ''}: {len(record.findings)} rules broken", flush=True)
-        for change in changes:
-            print(f"  {change}", flush=True)
-    return same
+def _check(subject: Subject, table: dict[str, Record], field: Manifest, *, inferred: bool) -> bool:
+    """Puts the result in the table, and tells whether it is as it was."""
+    report = tools.check_inferred(subject) if inferred else tools.check(subject)
+    record = records.from_report(report, {fault.rule for fault in field.faults})
+    changes = _changes(record, table.get(subject.key))
+    table[subject.key] = record
+    print(f"{subject.key}{', inferred' if inferred else ''}: {len(record.findings)} rules broken", flush=True)
+    for change in changes:
+        print(f"  {change}", flush=True)
+    is_current = not inferred and any(subject.key == loader.key for loader in field.loaders)
+    unshown = tools.unshown(subject, report) if is_current else []
+    for rule in unshown:
+        print(f"  no plain program shows {rule}", flush=True)
+    return not changes and not unshown
 
 
 def _run(arguments: argparse.Namespace, field: Manifest, results: Records) -> bool:
@@ -74,16 +76,20 @@ def _run(arguments: argparse.Namespace, field: Manifest, results: Records) -> bo
     faults = [fault for fault in field.faults if wanted("history", fault.buggy)]
     current = [loader for loader in field.loaders if wanted("current", loader)]
     written = _unique(current + [subject for fault in faults for subject in fault.subjects])
-    inferred = [loader for loader in field.loaders if wanted("init", loader)]
+    inferred = [loader for loader in field.loaders if wanted("init", loader) and loader.java_class]
     before = [
         all(each.key in results.written for each in fault.subjects) and results.is_rediscovered(fault)
         for fault in faults
     ]
-    watched = {fault.rule for fault in field.faults}
 
     tools.fetch(written + inferred)
-    same = _check(written, results.written, watched, inferred=False)
-    same &= _check(inferred, results.inferred, watched, inferred=True)
+    same = True
+    for subjects, table in ((written, results.written), (inferred, results.inferred)):
+        for subject in subjects:
+            same &= _check(subject, table, field, inferred=table is results.inferred)
+            # A run takes long, so what it has done outlasts an interruption.
+            if arguments.record:
+                records.write(results)
     for fault, was_found in zip(faults, before, strict=True):
         found = results.is_rediscovered(fault)
         same &= found == was_found

@@ -1,5 +1,6 @@
 """Runs the other programs: Maven, javac, cargo and loadercheck."""
 
+import json
 import os
 import shlex
 import shutil
@@ -12,6 +13,7 @@ from manifest import HERE, Subject
 ROOT = HERE.parent.parent
 WORK = ROOT / "target" / "field"
 JARS = WORK / "jars"
+CARGO_TARGET = Path(os.environ.get("CARGO_TARGET_DIR", WORK / "cargo")).resolve()
 POM = """<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>loadercheck</groupId><artifactId>field</artifactId><version>0</version>
@@ -31,7 +33,7 @@ class ToolError(Exception):
     """A program failed, so nothing can be said about the loader."""
 
 
-def _run(command: Sequence[str | Path], accepted: Sequence[int] = (0,)) -> str:
+def _run(command: Sequence[str | Path], accepted: Sequence[int] = (0,)) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
     try:
         done = subprocess.run(words, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace", check=False)
@@ -39,7 +41,7 @@ def _run(command: Sequence[str | Path], accepted: Sequence[int] = (0,)) -> str:
         raise ToolError(f"{words[0]} is needed, and was not found") from error
     if done.returncode not in accepted:
         raise ToolError(f"{shlex.join(words)} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return done.stdout
+    return done
 
 
 def _jar(coordinate: str) -> Path:
@@ -57,7 +59,7 @@ def fetch(subjects: Iterable[Subject]) -> None:
         _run(["mvn", "--batch-mode", "--quiet", "--file", pom, "dependency:copy"])
 
 
-def _java_arguments(subject: Subject) -> list[str]:
+def _classpath(subject: Subject) -> str:
     classpath = os.pathsep.join(str(_jar(each)) for each in subject.coordinates)
     source = HERE / subject.folder / f"{subject.java_class.partition('$')[0]}.java"
     if source.exists():
@@ -66,21 +68,28 @@ def _java_arguments(subject: Subject) -> list[str]:
         if not compiled.exists() or compiled.stat().st_mtime < source.stat().st_mtime:
             _run(["javac", "-Xlint:all,-options", "-Werror", "-proc:none", "-cp", classpath, "-d", classes, source])
         classpath = f"{classes}{os.pathsep}{classpath}"
-    return ["--java-loader", subject.java_class, "--classpath", classpath]
+    return classpath
+
+
+def _java_arguments(subject: Subject) -> list[str]:
+    return ["--java-loader", subject.java_class, "--classpath", _classpath(subject)]
+
+
+def _cargo(command: str, subject: Subject, *options: str) -> str:
+    manifest = HERE.parent / subject.crate / "Cargo.toml"
+    return _run(["cargo", command, "--manifest-path", manifest, "--target-dir", CARGO_TARGET, *options]).stdout
 
 
 def _rust_arguments(subject: Subject) -> list[str]:
-    target = Path(os.environ.get("CARGO_TARGET_DIR", WORK / "cargo")).resolve()
     program = f"{subject.folder}-{subject.version}".replace(".", "-")
-    manifest = HERE.parent / subject.crate / "Cargo.toml"
-    _run(["cargo", "build", "--manifest-path", manifest, "--target-dir", target, "--bin", program])
-    return ["--exec", f"exec {shlex.quote(str(target / 'debug' / program))} --serve"]
+    _cargo("build", subject, "--bin", program)
+    return ["--exec", f"exec {shlex.quote(str(CARGO_TARGET / 'debug' / program))} --serve"]
 
 
 def _loadercheck(command: str, subject: Subject, *options: str | Path) -> str:
     program = shlex.split(os.environ.get("LOADERCHECK", "cargo run --quiet --release --"))
     arguments = _rust_arguments(subject) if subject.crate else _java_arguments(subject)
-    return _run([*program, command, *arguments, "--name", subject.key, *options], accepted=(0, 1))
+    return _run([*program, command, *arguments, "--name", subject.key, *options], accepted=(0, 1)).stdout
 
 
 def _fresh(folder: Path) -> Path:
@@ -90,17 +99,16 @@ def _fresh(folder: Path) -> Path:
     return folder
 
 
-def _check(subject: Subject, profile: Path, out: Path, *options: str) -> Path:
+def _check(subject: Subject, profile: Path, out: Path) -> Path:
     report = out / "report.json"
-    text = _loadercheck("check", subject, "--profile", profile, "--out", out, "--json", report, *options)
+    text = _loadercheck("check", subject, "--profile", profile, "--out", out, "--json", report)
     (out / "report.txt").write_text(text, encoding="utf-8")
     return report
 
 
-def check(subject: Subject, *options: str) -> Path:
+def check(subject: Subject) -> Path:
     """Checks under the written profile, and gives the JSON report."""
-    out = _fresh(WORK / ("narrowed" if options else "written") / subject.key)
-    return _check(subject, subject.profile_path, out, *options)
+    return _check(subject, subject.profile_path, _fresh(WORK / "written" / subject.key))
 
 
 def check_inferred(subject: Subject) -> Path:
@@ -109,3 +117,18 @@ def check_inferred(subject: Subject) -> Path:
     profile = out / "loadercheck.toml"
     _loadercheck("init", subject, "--profile", profile)
     return _check(subject, profile, out)
+
+
+def unshown(subject: Subject, report: Path) -> list[str]:
+    """The rules with a finding that no plain program shows: its Repro.java, or a test in the crate's plain.rs."""
+    findings = [
+        (rule["id"], found)
+        for rule in json.loads(report.read_text(encoding="utf-8"))["rules"]
+        for found in [rule.get("counterexample"), *rule.get("others", [])]
+        if found
+    ]
+    if subject.crate:
+        tests = _cargo("test", subject, "--test", "plain")
+        return [rule for rule, _ in findings if f"test {rule.split('/')[1].replace('-', '_')} ... ok" not in tests]
+    java = ["java", "-XX:TieredStopAtLevel=1", "-cp", _classpath(subject)]
+    return [rule for rule, found in findings if _run([*java, found["repro"]], accepted=(0, 1, 2)).returncode != 1]

@@ -106,7 +106,6 @@ impl Archive {
 }
 
 /// The name and size of each file in the jar at `path`.
-#[cfg(any(feature = "bench", feature = "cli"))]
 pub fn jar_members(path: &std::path::Path) -> io::Result<Vec<(Box<str>, u64)>> {
     let members = Archive::from_bytes(std::fs::read(path)?).list().ok_or_else(|| corrupt("not a zip file"))?;
     Ok(members.into_iter().map(|(name, member)| (name, member.size)).collect())

@@ -141,7 +141,11 @@ impl<'a> Script<'a> {
             Step::Run { .. } => self.say(format!("Object returned{number} = attempt(() -> callRun(step{number}));")),
             Step::Resource { loader, name, interrupted } => {
                 if self.scenario.steps.contains(&Step::Release) {
-                    self.say(format!("ownStreams = opensOwnStreams(l{loader});"));
+                    let alone = self.scenario.loaders[*loader].needs().next().is_none();
+                    self.say(format!(
+                        "ownStreams = {};",
+                        if alone { format!("opensOwnStreams(l{loader})") } else { "false".into() }
+                    ));
                 }
                 let parts: Vec<_> = name.split(&*self.root.to_string_lossy()).map(literal).collect();
                 let (name, caller) = (parts.join(" + root + "), caller(*interrupted));

@@ -2,35 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Doing, Error, Result};
-use crate::files::{listing, write_atomically};
-use crate::scenario::{Entry, read_text};
-use crate::scratch::Scratch;
-use crate::stage::jar;
-
-macro_rules! sources {
-    ($($name:literal),+) => { &[$(($name, include_str!(concat!("driver/", $name)))),+] };
-}
-
-const DRIVER: &[(&str, &str)] = sources![
-    "Classes.java",
-    "Coverage.java",
-    "Driver.java",
-    "Internals.java",
-    "Json.java",
-    "Locks.java",
-    "Race.java",
-    "Resources.java",
-    "Run.java",
-    "Subject.java",
-    "SuiteLoader.java",
-    "Timing.java",
-    "Worker.java"
-];
+use crate::input::read_text;
 
 /// A Java launcher and the compiler that goes with it.
 #[derive(Clone, Debug)]
@@ -104,29 +80,6 @@ impl Jdk {
             Error::Start(format!("{message}\nif it uses other libraries, name them with --classpath"))
         })?;
         class_named(&out, &stem).ok_or_else(|| Error::Start(format!("{} has no class called {stem}", source.display())))
-    }
-
-    /// The driver's jar, compiled on first use. Its classes are Java 8, so any JDK's will do.
-    pub(super) fn driver(&self, scratch: &Scratch) -> Result<PathBuf> {
-        let name = format!("driver-{:016x}.jar", foldhash::quality::FixedState::default().hash_one(DRIVER));
-        let cached = dirs::cache_dir().map(|cache| cache.join("loadercheck").join(&name));
-        if let Some(cached) = cached.as_ref().filter(|cached| cached.is_file()) {
-            return Ok(cached.clone());
-        }
-        let out = scratch.path().join("driver");
-        let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
-        sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;
-        self.compile(&sources, &["-source", "8", "-target", "8"].map(OsString::from), &out)?;
-        let member = |path: PathBuf| {
-            let name = format!("loadercheck/{}", path.file_name().unwrap_or_default().display());
-            Ok((name, fs::read(&path).doing("read", &path)?))
-        };
-        let classes = listing(&out.join("loadercheck"))?.into_iter().map(member).collect::<Result<Vec<_>>>()?;
-        let (path, bytes) = (scratch.path().join(name), jar(&Entry::default(), &classes));
-        fs::write(&path, &bytes).doing("write", &path)?;
-        // Where the cache cannot be written, the next run compiles again.
-        cached.iter().for_each(|cached| _ = write_atomically(cached, &bytes));
-        Ok(path)
     }
 }
 

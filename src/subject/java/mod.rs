@@ -1,5 +1,6 @@
 //! Subjects that are Java class loaders, driven inside a real JVM.
 
+mod driver_jar;
 mod jdk;
 
 use std::ffi::OsString;
@@ -17,6 +18,7 @@ use super::lines::{LineDriver, START_FACTOR};
 use super::patience::{Patience, TICK, Watched};
 use super::protocol::Greeting;
 use crate::error::{Doing, Error, Result};
+use crate::reference::jar_members;
 use crate::scenario::EntryKind;
 use crate::scratch::Scratch;
 use crate::stage::application_image;
@@ -91,7 +93,7 @@ impl Jvm {
         let (jdk, scratch) = (Jdk::find(subject.java.as_deref())?, Scratch::new()?);
         let mut classpath: Vec<_> = subject.classpath.iter().flat_map(std::env::split_paths).collect();
         let (driver, class) = std::thread::scope(|scope| {
-            let driver = scope.spawn(|| jdk.driver(&scratch));
+            let driver = scope.spawn(|| driver_jar::driver_jar(&jdk, &scratch));
             let compile = || {
                 jdk.compile_subject(
                     Path::new(&subject.loader),
@@ -108,14 +110,17 @@ impl Jvm {
         // Jars, since most requests pass through the application loader, and a miss in a folder costs a system call.
         let application = scratch.path().join("application.jar");
         application_image(EntryKind::Jar).write(&application)?;
-        classpath.extend([driver?, application]);
+        let driver = driver?;
+        classpath.extend([driver.clone(), application]);
         let classpath = join(classpath.iter().map(AsRef::as_ref))?;
         let mut options = subject.jvm_options.clone();
         if let Some(agent) = &subject.jacoco {
-            std::fs::metadata(agent).doing("read", agent)?;
-            // Neither the driver nor the generated classes are the subject's code.
-            let excluded = "loadercheck.*:p.*:?:??:*.?:*.?$?";
-            options.push(format!("-javaagent:{}=output=none,excludes={excluded}", agent.display()).into());
+            let members = jar_members(agent).doing("read", agent)?;
+            if !members.iter().any(|(name, _)| &**name == "org/jacoco/agent/rt/RT.class") {
+                let advice = "it is org.jacoco.agent with the classifier `runtime`, or jacocoagent.jar";
+                return Err(Error::Usage(format!("{} is not JaCoCo's agent: {advice}", agent.display())));
+            }
+            options.push(format!("-javaagent:{}={}", driver.display(), agent.display()).into());
             options.push("-Dloadercheck.coverage=true".into());
         }
         Ok(Self { class: class?, given: subject.clone(), classpath, options, jdk, scratch })

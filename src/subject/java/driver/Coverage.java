@@ -3,10 +3,17 @@ package loadercheck;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.IllegalClassFormatException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.security.ProtectionDomain;
+import java.util.jar.JarFile;
 
-/** Counts the probes that JaCoCo's agent has seen hit. */
-final class Coverage {
+/** Starts JaCoCo's agent on the subject's own classes, and counts the probes that it has seen hit. */
+public final class Coverage {
     private static final int HEADER = 0x01;
     private static final int SESSION = 0x10;
 
@@ -17,6 +24,33 @@ final class Coverage {
     Coverage() throws ReflectiveOperationException {
         agent = Class.forName("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
         executionData = Class.forName("org.jacoco.agent.rt.IAgent").getMethod("getExecutionData", boolean.class);
+    }
+
+    /** The agent can be told only names, and a scenario's classes may have any. It would even repair some of them. */
+    public static void premain(String agentJar, Instrumentation vm) throws ReflectiveOperationException, IOException {
+        InvocationHandler narrowing = (proxy, method, arguments) -> {
+            if (method.getName().equals("addTransformer")) {
+                arguments[0] = onlyOnClasspath((ClassFileTransformer) arguments[0]);
+            }
+            return method.invoke(vm, arguments);
+        };
+        Object narrowed = Proxy.newProxyInstance(null, new Class<?>[] {Instrumentation.class}, narrowing);
+        JarFile jar = new JarFile(agentJar);
+        vm.appendToSystemClassLoaderSearch(jar);
+        Class.forName(jar.getManifest().getMainAttributes().getValue("Premain-Class"))
+                .getMethod("premain", String.class, Instrumentation.class)
+                .invoke(null, "output=none,excludes=loadercheck.*:app.OnPath", narrowed);
+    }
+
+    private static ClassFileTransformer onlyOnClasspath(ClassFileTransformer transformer) {
+        ClassLoader application = ClassLoader.getSystemClassLoader();
+        return new ClassFileTransformer() {
+            @Override
+            public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes)
+                    throws IllegalClassFormatException {
+                return loader == application ? transformer.transform(loader, name, redefined, domain, bytes) : null;
+            }
+        };
     }
 
     /** How many were first hit since the last call. */

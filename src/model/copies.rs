@@ -1,0 +1,54 @@
+//! How the copies of a resource that a loader gave differ from those that were due.
+
+use foldhash::HashMap;
+
+use super::case::Symptom;
+use super::expected::Copy;
+use crate::history::{Content, Digest};
+
+fn failure(observed: &[Content]) -> Option<Symptom> {
+    observed.iter().find_map(|content| match content {
+        Content::Threw(_) => Some(Symptom::Threw),
+        Content::Unreadable(_) => Some(Symptom::Unreadable),
+        Content::Bytes(_) => None,
+    })
+}
+
+fn digests(observed: &[Content]) -> impl Iterator<Item = Digest> + '_ {
+    observed.iter().filter_map(|content| if let Content::Bytes(digest) = content { Some(*digest) } else { None })
+}
+
+/// Compares what `getResources` gave, or with `due` cut to one copy, what the other two did.
+/// A file that is reached twice may be listed once or twice. `known` tells a real file's digest.
+pub fn compare_copies(due: &[Copy], observed: &[Content], known: impl Fn(Digest) -> bool) -> Option<Symptom> {
+    match (due.is_empty(), observed.is_empty(), failure(observed)) {
+        (_, _, Some(Symptom::Threw)) => return Some(Symptom::Threw),
+        (true, true, _) => return None,
+        (true, false, _) => return Some(Symptom::Phantom),
+        (false, true, _) => return Some(Symptom::Absent),
+        (false, false, Some(failure)) => return Some(failure),
+        (false, false, None) => {}
+    }
+    let (allowed, due_order) = tally(due.iter().map(|copy| copy.digest));
+    let (listed, listed_order) = tally(digests(observed));
+    if let Some(stray) = listed_order.iter().find(|digest| !allowed.contains_key(digest)) {
+        Some(if known(*stray) { Symptom::WrongCopy } else { Symptom::Unreadable })
+    } else if listed.iter().any(|(digest, times)| *times > allowed[digest]) {
+        Some(Symptom::Doubled)
+    } else if listed.len() < allowed.len() {
+        Some(Symptom::Incomplete)
+    } else {
+        (listed_order != due_order).then_some(Symptom::Misordered)
+    }
+}
+
+/// How often each digest occurs, and the order of their first occurrences.
+fn tally(digests: impl Iterator<Item = Digest>) -> (HashMap<Digest, usize>, Vec<Digest>) {
+    let (mut counts, mut order) = (HashMap::default(), Vec::new());
+    for digest in digests {
+        let count = counts.entry(digest).or_insert(0);
+        order.extend((*count == 0).then_some(digest));
+        *count += 1;
+    }
+    (counts, order)
+}

@@ -1,0 +1,58 @@
+//! The Java driver: its sources, and the jar that is made of them.
+
+use std::ffi::OsString;
+use std::fs;
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+
+use super::jdk::Jdk;
+use crate::error::{Doing, Result};
+use crate::files::{listing, write_atomically};
+use crate::scenario::Entry;
+use crate::scratch::Scratch;
+use crate::stage::jar;
+
+macro_rules! sources {
+    ($($name:literal),+) => { &[$(($name, include_str!(concat!("driver/", $name)))),+] };
+}
+
+const DRIVER: &[(&str, &str)] = sources![
+    "Classes.java",
+    "Coverage.java",
+    "Driver.java",
+    "Internals.java",
+    "Json.java",
+    "Locks.java",
+    "Race.java",
+    "Resources.java",
+    "Run.java",
+    "Subject.java",
+    "SuiteLoader.java",
+    "Timing.java",
+    "Worker.java"
+];
+
+/// It is compiled on first use. Its classes are Java 8, so any JDK's will do.
+pub fn driver_jar(jdk: &Jdk, scratch: &Scratch) -> Result<PathBuf> {
+    let name = format!("driver-{:016x}.jar", foldhash::quality::FixedState::default().hash_one(DRIVER));
+    let cached = dirs::cache_dir().map(|cache| cache.join("loadercheck").join(&name));
+    if let Some(cached) = cached.as_ref().filter(|cached| cached.is_file()) {
+        return Ok(cached.clone());
+    }
+    let out = scratch.path().join("driver");
+    let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
+    sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;
+    jdk.compile(&sources, &["-source", "8", "-target", "8"].map(OsString::from), &out)?;
+    let member = |path: PathBuf| {
+        let name = format!("loadercheck/{}", path.file_name().unwrap_or_default().display());
+        Ok((name, fs::read(&path).doing("read", &path)?))
+    };
+    let manifest = ("META-INF/MANIFEST.MF".to_owned(), b"Premain-Class: loadercheck.Coverage\n".to_vec());
+    let classes = listing(&out.join("loadercheck"))?.into_iter().map(member);
+    let members = std::iter::once(Ok(manifest)).chain(classes).collect::<Result<Vec<_>>>()?;
+    let (path, bytes) = (scratch.path().join(name), jar(&Entry::default(), &members));
+    fs::write(&path, &bytes).doing("write", &path)?;
+    // Where the cache cannot be written, the next run compiles again.
+    cached.iter().for_each(|cached| _ = write_atomically(cached, &bytes));
+    Ok(path)
+}
