@@ -221,7 +221,8 @@ impl Comparer<'_> {
             (Aspect::List, &all[..], &lookup.list),
         ] {
             if aspect == Aspect::Url || !url_is_wrong || kind(observed) != kind(&lookup.url) {
-                let detail = |comparer: &Self| (Expected::Copies(due.to_vec()), comparer.words.contents(observed));
+                let detail =
+                    |comparer: &Self| (Expected::Copies(due.to_vec()), comparer.words.contents(observed, Some(name)));
                 self.compare(aspect, compare_copies(due, observed, known), detail);
             }
         }

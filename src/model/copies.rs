@@ -37,8 +37,13 @@ pub fn compare_copies(due: &[Copy], observed: &[Content], known: impl Fn(Digest)
         Some(Symptom::Doubled)
     } else if listed.len() < allowed.len() {
         Some(Symptom::Incomplete)
+    } else if listed_order == due_order {
+        None
     } else {
-        (listed_order != due_order).then_some(Symptom::Misordered)
+        // Where a file is reached twice, leaving out its first place looks like another order.
+        let mut rest = due.iter().map(|copy| copy.digest);
+        let only_left_out = digests(observed).all(|digest| rest.any(|each| each == digest));
+        Some(if only_left_out { Symptom::Incomplete } else { Symptom::Misordered })
     }
 }
 
@@ -51,4 +56,29 @@ fn tally(digests: impl Iterator<Item = Digest>) -> (HashMap<Digest, usize>, Vec<
         *count += 1;
     }
     (counts, order)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("aba", "ab", None)]
+    #[case("aba", "aba", None)]
+    #[case("aba", "ba", Some(Symptom::Incomplete))]
+    #[case("aba", "baa", Some(Symptom::Misordered))]
+    #[case("ab", "ba", Some(Symptom::Misordered))]
+    #[case("ab", "abb", Some(Symptom::Doubled))]
+    #[case("ab", "b", Some(Symptom::Incomplete))]
+    fn a_list_is_blamed_for_no_more_than_it_shows(
+        #[case] due: &str,
+        #[case] listed: &str,
+        #[case] symptom: Option<Symptom>,
+    ) {
+        let due: Vec<_> = due.bytes().map(|file| Copy { file: None, digest: Digest::of(&[file]) }).collect();
+        let listed: Vec<_> = listed.bytes().map(|file| Content::Bytes(Digest::of(&[file]))).collect();
+        assert_eq!(compare_copies(&due, &listed, |_| true), symptom);
+    }
 }

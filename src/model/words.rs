@@ -139,10 +139,15 @@ impl Words<'_> {
         class(&info.name, info.definer, from, &ours.map(|each| self.class(each)).collect::<Vec<_>>())
     }
 
-    pub fn contents(self, contents: &[Content]) -> String {
+    /// A file that is no copy of the one `asked` for is named.
+    pub fn contents(self, contents: &[Content], asked: Option<&str>) -> String {
         list(contents.iter().map(|content| match content {
             Content::Bytes(digest) => match self.staged.file_with(*digest) {
-                Some(id) => format!("the copy in {}", file(self.scenario, id)),
+                Some(id) => {
+                    let name = self.scenario.entries[id.entry].file_names().nth(id.file).map(|(name, _)| name);
+                    let other = name.filter(|name| asked.is_some_and(|asked| asked != name));
+                    format!("{} in {}", other.as_deref().unwrap_or("the copy"), file(self.scenario, id))
+                }
                 None if super::builtin::application_digests().contains(digest) => {
                     "the copy on the application path".into()
                 }
@@ -176,9 +181,9 @@ impl Words<'_> {
             Aspect::Cast => format!("that {}", cast(seen.assignable?)),
             Aspect::Package => Self::package(seen.origin.as_ref()?),
             Aspect::CodeSource => self.code_source(seen.origin.as_ref()?),
-            Aspect::Url => self.contents(&seen.lookup.as_ref()?.url),
-            Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream),
-            Aspect::List => self.contents(&seen.lookup.as_ref()?.list),
+            Aspect::Url => self.contents(&seen.lookup.as_ref()?.url, None),
+            Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream, None),
+            Aspect::List => self.contents(&seen.lookup.as_ref()?.list, None),
             Aspect::Laziness => either(seen.initialised, "the class uninitialised", "the class initialised"),
             Aspect::Descriptors => format!("{} open files", seen.open.as_ref()?.len()),
             Aspect::Collection => either(!seen.collected?, "a loader that is freed", "a loader that is held"),

@@ -1,6 +1,8 @@
 //! The rules, and the one registry that checks, reports and the catalogue all read.
 
 mod rule;
+#[cfg(test)]
+mod tests;
 
 use std::sync::LazyLock;
 

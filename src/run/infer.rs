@@ -108,6 +108,10 @@ impl Prober<'_> {
 
     /// Whose copy of a name in `package` comes back, where parent and subject each do or do not have one.
     fn winner(&mut self, wanted: Wanted, package: &str, held: [bool; 2]) -> Result<Option<usize>> {
+        Ok(self.contest(wanted, package, held)?.files[wanted as usize].map(|file| file.entry))
+    }
+
+    fn contest(&mut self, wanted: Wanted, package: &str, held: [bool; 2]) -> Result<Seen> {
         let (class, resource) = (format!("{package}.p.A"), format!("{}/p/r.txt", package.replace('.', "/")));
         let file = Resource { name: resource.as_str().into(), ..Resource::default() };
         let full = Entry { resources: vec![file], ..Entry::new(self.footing.kind, [Class::new(class.as_str())]) };
@@ -118,9 +122,7 @@ impl Prober<'_> {
             Wanted::Class => Step::load(1, class),
             Wanted::Resource => Step::resource(1, resource),
         };
-        let seen =
-            self.see(&Scenario::new(vec![parent, Loader::new(Parent::Loader(0), [OWN])], entries.into(), vec![step]))?;
-        Ok(seen.files[wanted as usize].map(|file| file.entry))
+        self.see(&Scenario::new(vec![parent, Loader::new(Parent::Loader(0), [OWN])], entries.into(), vec![step]))
     }
 
     /// The order for `package`, if the parent comes first in it.
@@ -129,7 +131,13 @@ impl Prober<'_> {
             return Ok(None);
         }
         let falls_back = self.winner(wanted, package, [false, true])? == Some(OWN);
-        Ok(Some(if falls_back { vec![Source::Parent, Source::Own] } else { vec![Source::Parent] }))
+        let mut lists_one = |package: &str| -> Result<bool> {
+            let lookup = self.contest(wanted, package, [true, true])?.observation.lookup;
+            Ok(lookup.is_some_and(|lookup| lookup.list.len() == 1))
+        };
+        // A short list protects a package only if lists are otherwise whole.
+        let own = if lists_one(package)? && !lists_one("p")? { Source::OwnIfAbsent } else { Source::Own };
+        Ok(Some(if falls_back { vec![Source::Parent, own] } else { vec![Source::Parent] }))
     }
 
     fn null_parent(&mut self) -> Result<NullParent> {

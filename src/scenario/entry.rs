@@ -213,11 +213,15 @@ impl Entry {
         }
     }
 
+    /// The resource name and release of each class and then each resource.
+    pub(crate) fn file_names(&self) -> impl Iterator<Item = (String, Option<u16>)> + '_ {
+        let classes = self.classes.iter().map(|class| (super::names::class_file(&class.name), class.release));
+        classes.chain(self.resources.iter().map(|file| (file.name.to_string(), file.release)))
+    }
+
     /// The path of each file within the entry: classes, then resources.
     pub fn file_paths(&self) -> impl Iterator<Item = String> + '_ {
-        let classes = self.classes.iter().map(|class| (super::names::class_file(&class.name), class.release));
-        let resources = self.resources.iter().map(|file| (file.name.to_string(), file.release));
-        classes.chain(resources).map(|(path, release)| match release {
+        self.file_names().map(|(path, release)| match release {
             Some(release) => format!("META-INF/versions/{release}/{path}"),
             None => path,
         })
