@@ -1,11 +1,12 @@
 //! The suite as `cargo test` tests, one for each rule.
 
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
-use crate::report::{Report, Status, terminal};
+use crate::report::{Report, Status};
 use crate::rules::{RULES, Rule};
 use crate::run::Check;
 use crate::subject::Subject;
@@ -32,6 +33,12 @@ macro_rules! conformance {
         fn main() -> ::std::process::ExitCode {
             let adjust: fn($crate::Check) -> $crate::Check = $adjust;
             adjust($crate::Check::new($crate::subject!($adapter))).test()
+        }
+
+        // The standard harness would skip `main`, and pass with no test run. Only it compiles this.
+        #[test]
+        fn loadercheck_needs_its_own_harness() {
+            panic!("set `harness = false` for this [[test]] in Cargo.toml");
         }
     };
 }
@@ -76,9 +83,14 @@ impl Check {
             self.run().map_err(|error| crate::report::printable(&error.to_string()))
         };
         let report = Arc::new(LazyLock::new(run));
+        let told = Arc::new(AtomicBool::new(false));
         let trial = |rule: &&'static Rule| {
-            let (report, id) = (Arc::clone(&report), rule.id);
-            Trial::ignorable_test(id, move || outcome((**report).as_ref()?, id))
+            let (report, told, id) = (Arc::clone(&report), Arc::clone(&told), rule.id);
+            Trial::ignorable_test(id, move || match &**report {
+                Ok(report) => outcome(report, id),
+                Err(_) if told.swap(true, Relaxed) => Ok(Completion::ignored_with("could not check")),
+                Err(error) => Err(error.into()),
+            })
         };
         libtest_mimic::run(&arguments, RULES.iter().map(trial).collect()).exit_code()
     }
@@ -102,11 +114,14 @@ fn outcome(report: &Report, id: &str) -> Result<Completion, Failed> {
     match (&result.counterexample, result.status) {
         (Some(found), _) if report.fails_on(result) => {
             let test = found.reproducer.as_deref().filter(|text| text.contains("#[test]")).unwrap_or_default();
-            Err(format!("{}\n{}", terminal::finding(result, found), crate::report::printable(test)).into())
+            Err(format!("{result}\n{}", crate::report::printable(test)).into())
         }
         (Some(found), _) => Ok(Completion::ignored_with(match &found.accepted {
             Some(reason) => format!("broken, and accepted: {}", crate::report::printable(reason)),
-            None => "broken, but only a `should`; `check.strict(true)` shows it".into(),
+            None => {
+                let saved = found.scenario.iter().map(|path| format!(": {}", path.display())).collect::<String>();
+                format!("broken, but only a `should`, which `check.strict(true)` would count{saved}")
+            }
         })),
         (None, Status::Passed) => Ok(Completion::Completed),
         (None, _) => Ok(Completion::ignored_with(result.reason.as_deref().unwrap_or("not exercised"))),

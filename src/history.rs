@@ -185,7 +185,9 @@ impl ErrorKind {
 impl Thrown {
     /// Which of the known failures this is.
     pub fn kind(&self) -> Option<ErrorKind> {
-        enumset::EnumSet::<ErrorKind>::all().iter().find(|kind| kind.java_name() == self.class)
+        // Reports leave the package out, so adapters may too.
+        let is_called = |name: &str| name == self.class || name.strip_prefix("java.lang.") == Some(&self.class);
+        enumset::EnumSet::<ErrorKind>::all().iter().find(|kind| is_called(kind.java_name()))
     }
 }
 

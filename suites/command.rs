@@ -145,7 +145,7 @@ fn exhaustive_mode_proves_or_refutes(folder: TempDir) {
 #[case(&["check", "--java-loader", "X", "--java", "nowhere"], 2, "--java takes")]
 #[case(&["check", "--exec", "no-such-program"], 2, "did not start")]
 #[case(&["check", "--profile", "none.toml"], 2, "none.toml: cannot read")]
-#[case(&["check", "--baseline", "none.toml"], 2, "none.toml: cannot read")]
+#[case(&["check", "--baseline", "none.toml"], 2, "none.toml: write it with --write-baseline")]
 #[case(&["replay", "none.toml"], 2, "none.toml: cannot read")]
 fn says_what_to_do(folder: TempDir, #[case] arguments: &[&str], #[case] code: i32, #[case] expected: &str) {
     let result = run(folder.path(), arguments);
@@ -153,12 +153,17 @@ fn says_what_to_do(folder: TempDir, #[case] arguments: &[&str], #[case] code: i3
 }
 
 #[rstest]
-#[case("com.example.Missing", "--classpath")]
-#[case("java.lang.String", "no usable constructor")]
-#[case("Missing.java", "Missing.java: cannot read")]
+#[case(&["com.example.Missing"], "--classpath")]
+#[case(&["X", "-cp", "lib/nope.jar"], "nothing at lib/nope.jar")]
+#[case(&["X", "--classpath", "lib"], "write --classpath 'lib")]
+#[case(&["Factory"], "write Factory.java")]
+#[case(&["java.lang.String"], "no usable constructor")]
+#[case(&["Missing.java"], "Missing.java: cannot read")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
-fn says_what_is_wrong_with_a_java_subject(folder: TempDir, #[case] loader: &str, #[case] expected: &str) {
-    let result = run(folder.path(), &["check", "--java-loader", loader]);
+fn says_what_is_wrong_with_a_java_subject(folder: TempDir, #[case] subject: &[&str], #[case] expected: &str) {
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    ["lib/a.jar", "Factory.java"].iter().for_each(|file| fs::write(folder.path().join(file), "").unwrap());
+    let result = run(folder.path(), &[&["check", "--java-loader"], subject].concat());
     assert!(result.0 == 2 && result.1.contains(expected), "{result:?}");
 }
 

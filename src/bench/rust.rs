@@ -113,7 +113,7 @@ impl<A: Adapter> RustContestant<A> {
         let loader = self.build(workload, None, &workload.classpath.locations)?;
         Ok(each_name(workload, "did not throw ClassNotFoundException", move |_, name| {
             let missing = self.adapter.load(&loader, name);
-            matches!(missing, Err(Failure::Threw(thrown)) if thrown.class == ErrorKind::NotFound.java_name())
+            matches!(missing, Err(Failure::Threw(thrown)) if thrown.kind() == Some(ErrorKind::NotFound))
         }))
     }
 }

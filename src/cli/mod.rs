@@ -6,6 +6,7 @@ mod init;
 mod output;
 mod progress;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -30,7 +31,9 @@ const DEFAULT_CAMPAIGN: Duration = Duration::from_secs(600);
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // Java users type this by habit, and clap has no long options with one dash.
+    let as_long = |word: OsString| if word == "-cp" || word == "-classpath" { "--classpath".into() } else { word };
+    let arguments = Arguments::parse_from(std::env::args_os().map(as_long));
     // Without the handler, the subjects still end; only their files stay.
     let _ = ctrlc::set_handler(|| {
         output::hold_exit();

@@ -52,6 +52,7 @@ pub fn publish(report: &Report, outputs: &Outputs) -> Result<u8> {
 fn coloured(line: &str) -> String {
     let style = match line.split([' ', ':']).next() {
         Some("FAILED" | "stale") => AnsiColor::Red.on_default().bold(),
+        Some("WARNING") => AnsiColor::Yellow.on_default().bold(),
         Some("ok") => AnsiColor::Green.on_default().bold(),
         _ => Style::new(),
     };

@@ -5,7 +5,7 @@ use percent_encoding::percent_decode_str;
 
 use super::builtin::application_resource;
 use super::case::{Aspect, Case, Deviation, Fact, Symptom};
-use super::copies::compare_copies;
+use super::copies::{compare_copies, could_be_short};
 use super::execute::Return;
 use super::expected::{Copy, Expected};
 use super::identity::{Pairing, compare_thrown};
@@ -220,10 +220,12 @@ impl Comparer<'_> {
             (Aspect::Stream, first, &lookup.stream),
             (Aspect::List, &all[..], &lookup.list),
         ] {
-            if aspect == Aspect::Url || !url_is_wrong || kind(observed) != kind(&lookup.url) {
+            let symptom = compare_copies(due, observed, known);
+            let has_two_readings = symptom == Some(Symptom::Misordered) && could_be_short(due, observed);
+            if !has_two_readings && (aspect == Aspect::Url || !url_is_wrong || kind(observed) != kind(&lookup.url)) {
                 let detail =
                     |comparer: &Self| (Expected::Copies(due.to_vec()), comparer.words.contents(observed, Some(name)));
-                self.compare(aspect, compare_copies(due, observed, known), detail);
+                self.compare(aspect, symptom, detail);
             }
         }
     }

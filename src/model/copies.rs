@@ -37,14 +37,15 @@ pub fn compare_copies(due: &[Copy], observed: &[Content], known: impl Fn(Digest)
         Some(Symptom::Doubled)
     } else if listed.len() < allowed.len() {
         Some(Symptom::Incomplete)
-    } else if listed_order == due_order {
-        None
     } else {
-        // Where a file is reached twice, leaving out its first place looks like another order.
-        let mut rest = due.iter().map(|copy| copy.digest);
-        let only_left_out = digests(observed).all(|digest| rest.any(|each| each == digest));
-        Some(if only_left_out { Symptom::Incomplete } else { Symptom::Misordered })
+        (listed_order != due_order).then_some(Symptom::Misordered)
     }
+}
+
+/// Where a file is reached twice, a list without its first place may be short, or in another order.
+pub fn could_be_short(due: &[Copy], observed: &[Content]) -> bool {
+    let mut rest = due.iter().map(|copy| copy.digest);
+    digests(observed).all(|digest| rest.any(|each| each == digest))
 }
 
 /// How often each digest occurs, and the order of their first occurrences.
@@ -65,20 +66,20 @@ mod tests {
     use super::*;
 
     #[rstest]
-    #[case("aba", "ab", None)]
-    #[case("aba", "aba", None)]
-    #[case("aba", "ba", Some(Symptom::Incomplete))]
-    #[case("aba", "baa", Some(Symptom::Misordered))]
-    #[case("ab", "ba", Some(Symptom::Misordered))]
-    #[case("ab", "abb", Some(Symptom::Doubled))]
-    #[case("ab", "b", Some(Symptom::Incomplete))]
-    fn a_list_is_blamed_for_no_more_than_it_shows(
+    #[case("aba", "ab", None, true)]
+    #[case("aba", "ba", Some(Symptom::Misordered), true)]
+    #[case("aba", "baa", Some(Symptom::Misordered), false)]
+    #[case("ab", "ba", Some(Symptom::Misordered), false)]
+    #[case("ab", "abb", Some(Symptom::Doubled), false)]
+    #[case("ab", "b", Some(Symptom::Incomplete), true)]
+    fn lists_are_told_apart(
         #[case] due: &str,
         #[case] listed: &str,
         #[case] symptom: Option<Symptom>,
+        #[case] short: bool,
     ) {
         let due: Vec<_> = due.bytes().map(|file| Copy { file: None, digest: Digest::of(&[file]) }).collect();
         let listed: Vec<_> = listed.bytes().map(|file| Content::Bytes(Digest::of(&[file]))).collect();
-        assert_eq!(compare_copies(&due, &listed, |_| true), symptom);
+        assert_eq!((compare_copies(&due, &listed, |_| true), could_be_short(&due, &listed)), (symptom, short));
     }
 }

@@ -31,7 +31,10 @@ fn rule_case(run: &Report, result: &RuleResult) -> TestCase {
         Standing::Failed => Some("failure"),
         _ => Some("skipped"),
     };
-    let findings: Vec<_> = result.findings().map(|found| terminal::finding(result, found)).collect();
+    let findings: Vec<_> = result
+        .findings()
+        .map(|found| terminal::finding(result, found, Standing::of_finding(run, result, found)))
+        .collect();
     TestCase { name: result.id.clone(), outcome, message: explanation(run, result), details: findings.join("\n") }
 }
 

@@ -73,7 +73,7 @@ fn summary(out: &mut String, run: &Report) {
         for found in result.findings() {
             let standing = Standing::of_finding(run, result, found);
             let _ = writeln!(out, "\n#### {}: {}\n", plain(&result.id), standing.word());
-            let details = fenced(&terminal::finding(result, found));
+            let details = fenced(&terminal::finding(result, found, standing));
             match &found.accepted {
                 Some(reason) => _ = writeln!(out, "Reason: {}", plain(reason)),
                 None if out.len() + details.len() > MAX_DETAILS_BYTES => out.push_str("See the full report.\n"),

@@ -14,18 +14,23 @@ pub enum Standing {
     Skipped,
 }
 
+impl From<Status> for Standing {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Failed => Self::Failed,
+            Status::Passed => Self::Passed,
+            Status::NotExercised => Self::NotExercised,
+            Status::Skipped => Self::Skipped,
+        }
+    }
+}
+
 impl Standing {
     pub const ALL: [Self; 6] =
         [Self::Failed, Self::Warning, Self::Accepted, Self::Passed, Self::NotExercised, Self::Skipped];
 
     pub fn of(report: &Report, result: &RuleResult) -> Self {
-        match (&result.counterexample, result.status) {
-            (Some(found), _) => Self::of_finding(report, result, found),
-            (None, Status::Failed) => Self::Failed,
-            (None, Status::Passed) => Self::Passed,
-            (None, Status::NotExercised) => Self::NotExercised,
-            (None, Status::Skipped) => Self::Skipped,
-        }
+        result.counterexample.as_ref().map_or(result.status.into(), |found| Self::of_finding(report, result, found))
     }
 
     pub fn of_finding(report: &Report, result: &RuleResult, found: &Counterexample) -> Self {
@@ -51,6 +56,12 @@ impl Standing {
     pub fn count<'a>(self, report: &Report, results: impl IntoIterator<Item = &'a RuleResult>) -> usize {
         results.into_iter().filter(|result| Self::of(report, result) == self).count()
     }
+}
+
+/// Such as "12 passed, 1 skipped".
+pub fn tally(report: &Report, results: &[RuleResult]) -> String {
+    let counts = Standing::ALL.into_iter().map(|standing| (standing.count(report, results), standing.word()));
+    counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
 }
 
 /// The standing of `result` in words, with its cause.

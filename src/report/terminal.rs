@@ -2,10 +2,11 @@
 
 use std::fmt::Write as _;
 
-use super::data::{Counterexample, Report, RuleResult, Status};
+use super::data::{Counterexample, Report, RuleResult};
 use super::describe::{self, printable};
+use super::standing::{Standing, families, tally};
 use crate::history::{Event, Moment};
-use crate::rules::{self, FAMILIES};
+use crate::rules;
 use crate::scenario::Step;
 
 const LABEL_WIDTH: usize = 12;
@@ -22,9 +23,9 @@ fn block(out: &mut String, label: &str, lines: impl IntoIterator<Item = String>)
 }
 
 /// One finding in full.
-pub fn finding(result: &RuleResult, found: &Counterexample) -> String {
+pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) -> String {
     let (scenario, rule) = (&found.content, rules::find(&result.id).ok());
-    let mut out = format!("FAILED {} ({})\n", printable(&result.id), result.level);
+    let mut out = format!("{} {} ({})\n", standing.word().to_uppercase(), printable(&result.id), result.level);
     rule.iter().for_each(|rule| _ = writeln!(out, "  {}\n", rule.statement));
     block(&mut out, "loaders", describe::loader_tree(scenario));
     block(&mut out, "files", describe::files(scenario));
@@ -84,7 +85,10 @@ fn interleaving(found: &Counterexample) -> Vec<String> {
 pub fn render(report: &Report) -> String {
     let mut out = String::new();
     for result in &report.rules {
-        result.open_finding().iter().for_each(|found| _ = writeln!(out, "{}", finding(result, found)));
+        result
+            .open_finding()
+            .iter()
+            .for_each(|found| _ = writeln!(out, "{}", finding(result, found, Standing::of(report, result))));
     }
     for part in report.runs() {
         summary(&mut out, part);
@@ -94,11 +98,8 @@ pub fn render(report: &Report) -> String {
 
 fn summary(out: &mut String, report: &Report) {
     let _ = writeln!(out, "{} on Java {}: {}", printable(&report.subject), report.release, printable(&report.profile));
-    for family in FAMILIES {
-        let rules: Vec<_> = report.rules.iter().filter(|rule| rule.id.split('/').next() == Some(family)).collect();
-        if !rules.is_empty() {
-            let _ = writeln!(out, "  {family:13}{}", counts(&rules));
-        }
+    for (family, results) in families(report) {
+        let _ = writeln!(out, "  {:13}{}", printable(family), tally(report, results));
     }
     let mut needs: Vec<_> = report
         .rules
@@ -114,7 +115,7 @@ fn summary(out: &mut String, report: &Report) {
         notes.push(match result.counterexample.as_ref().and_then(|found| found.accepted.as_ref()) {
             Some(reason) => format!("accepted: {}. {reason}", result.id),
             None if report.fails_on(result) => format!("failed: {}", result.id),
-            None => format!("failed, but only a `should`; --strict would count it: {}", result.id),
+            None => format!("warning: {} is only a `should`; --strict would count it", result.id),
         });
     }
     notes.extend(report.stale.iter().map(|rule| stale_note(rule)));
@@ -145,24 +146,8 @@ impl std::fmt::Display for Report {
 impl std::fmt::Display for RuleResult {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.counterexample {
-            Some(found) => formatter.write_str(&finding(self, found)),
-            None => write!(formatter, "{}: {}", printable(&self.id), counts(&[self])),
+            Some(found) => formatter.write_str(&finding(self, found, Standing::Failed)),
+            None => write!(formatter, "{}: {}", printable(&self.id), Standing::from(self.status).word()),
         }
     }
-}
-
-/// Such as "12 passed, 1 skipped".
-pub fn counts(rules: &[&RuleResult]) -> String {
-    let kinds = [
-        (Status::Passed, "passed"),
-        (Status::Failed, "failed"),
-        (Status::Skipped, "skipped"),
-        (Status::NotExercised, "not exercised"),
-    ];
-    let counted = kinds.iter().map(|(status, word)| (rules.iter().filter(|rule| rule.status == *status).count(), word));
-    counted
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, word)| format!("{count} {word}"))
-        .collect::<Vec<_>>()
-        .join(", ")
 }

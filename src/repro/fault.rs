@@ -29,15 +29,23 @@ impl Fault<'_> {
     pub(super) fn summary(&self, subject: &str) -> Vec<String> {
         let Self { rule, target, .. } = self;
         let lines = [
-            format!("{subject} breaks {} ({}), as found by loadercheck.", rule.id, rule.level),
+            format!("This class loader breaks {} ({}), as found by loadercheck.", rule.id, rule.level),
             rule.statement.to_owned(),
             String::new(),
+            format!("Made by:   {subject}, on Java {}", target.release),
+            format!("Searches:  {}", target.profile),
             format!("Source:    {}", rule.source),
-            format!("Judged as: {}, on Java {}", target.profile, target.release),
             format!("Expected:  {}", self.deviation.expected.words(self.scenario)),
             format!("Observed:  {}", self.deviation.observed),
         ];
         let stock = self.stock.map(|stock| format!("Stock URLClassLoader gives {stock}"));
-        lines.into_iter().chain(stock).map(|line| printable(&line).replace('\n', " ")).collect()
+        let legend =
+            "L0, L1 and so on are loaders; e0, e1 and so on are the folders and jars on their paths.".to_owned();
+        lines
+            .into_iter()
+            .chain(stock)
+            .chain([String::new(), legend])
+            .map(|line| printable(&line).replace('\n', " "))
+            .collect()
     }
 }

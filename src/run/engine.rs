@@ -47,7 +47,11 @@ impl<'a> Engine<'a> {
         let (started, mut ledger) = (Instant::now(), Ledger::new(check)?);
         let accepted = match &check.baseline {
             None if check.write_baseline => return Err(Error::Usage("say which file to write with --baseline".into())),
-            Some(path) if path.exists() || !check.write_baseline => baseline::read(path)?,
+            Some(path) if path.exists() => baseline::read(path)?,
+            Some(path) if !check.write_baseline => {
+                let advice = "write it with --write-baseline, or LOADERCHECK_WRITE_BASELINE=1 cargo test";
+                return Err(Error::Usage(format!("there is no baseline {}: {advice}", path.display())));
+            }
             _ => Vec::new(),
         };
         let pace = Pace::new(check.timeout);

@@ -101,6 +101,9 @@ impl Lab<'_> {
         let words = Words { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
         let as_stock = Target { profile: Profile::parent_first(), ..self.target.clone() };
+        let Profile { order, resource_order, exceptions, .. } = &self.target.profile;
+        let is_alike = *order == as_stock.profile.order && resource_order.is_none() && exceptions.is_empty();
+        let proviso = if is_alike { "" } else { " (it is plain parent-first)" };
         let same_place = |case: &Case| (case.step, case.aspect) == (witness.case.step, witness.case.aspect);
         let wrong = executed
             .cases(&witness.scenario, &as_stock)
@@ -108,6 +111,6 @@ impl Lab<'_> {
             .any(|case| same_place(case) && case.deviation.is_some());
         Ok(seen
             .and_then(|seen| words.aspect(witness.case.aspect, witness.deviation().position, seen))
-            .map(|words| (words, wrong)))
+            .map(|words| (words + proviso, wrong)))
     }
 }

@@ -45,6 +45,8 @@ pub fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Fo
     keep_if(Capability::CaseSensitiveFiles, session.stage.is_case_sensitive());
     keep_if(Capability::SealedClasses, release >= 17);
 
+    // A program that merely overlooks `suite` would pass the probe for it.
+    keep_if(Capability::Jvm, subject.launcher.is_java() || greeting.has.contains(&Capability::Jvm));
     keep_if(Capability::LockOwners, greeting.has.contains(&Capability::LockOwners));
     for (probed, scenario, shown) in probes(footing) {
         let present = observe(session, &scenario)?.is_none_or(|seen| {

@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 const KEPT_OUTPUT_BYTES: usize = 4 << 10;
+/// Enough for a message above its stack trace.
+const SHOWN_LINES: usize = 24;
 
 static RUNNING: Mutex<Vec<Weak<Mutex<Family>>>> = Mutex::new(Vec::new());
 
@@ -95,7 +97,7 @@ impl Process {
         let mut output = self.output.lock();
         let text = String::from_utf8_lossy(output.make_contiguous());
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        let last: String = lines[lines.len().saturating_sub(6)..]
+        let last: String = lines[lines.len().saturating_sub(SHOWN_LINES)..]
             .iter()
             .flat_map(|line| ["\n  | ", &line[..line.floor_char_boundary(200)]])
             .collect();

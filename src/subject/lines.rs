@@ -38,7 +38,7 @@ impl LineDriver {
             Self { input: BufReader::with_capacity(64 << 10, Box::new(input)), output, line: Vec::new(), process };
         match driver.read_line(patience * START_FACTOR)? {
             Some(Loss::Hang) => Err(Error::Start(format!(
-                "the subject wrote no greeting in time; is its output flushed?{}",
+                "the subject wrote no greeting in time: it must first write {{\"protocol\":{VERSION}}} and flush{}",
                 driver.process.last_output()
             ))),
             Some(Loss::Crash(how)) => Err(Error::Start(format!("the subject did not start: {how}"))),

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::text::{anchor, badge, breakable, prose};
 use crate::report::data::{Report, RuleResult};
 use crate::report::describe::printable;
-use crate::report::standing::{Standing, families, title};
+use crate::report::standing::{Standing, families, tally, title};
 use crate::rules;
 
 pub fn render(report: &Report) -> Markup {
@@ -36,11 +36,6 @@ pub fn render(report: &Report) -> Markup {
             }
         }
     }
-}
-
-fn tally(report: &Report, results: &[RuleResult]) -> String {
-    let counts = Standing::ALL.into_iter().map(|standing| (standing.count(report, results), standing.word()));
-    counts.filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
 }
 
 fn row(runs: &[Report], result: &RuleResult, most: u64) -> Markup {

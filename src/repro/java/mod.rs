@@ -9,6 +9,7 @@ mod steps;
 mod tests;
 mod text;
 
+use std::path::Path;
 use std::time::Duration;
 
 use checks::{APPLICATION_COPY, Checks};
@@ -57,12 +58,14 @@ pub fn program(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<String
     Ok(format!(
         "{}\n{imports}\n\n@SuppressWarnings({{\"deprecation\", \"unchecked\"}})\npublic class Repro {{\n{own}\n\n    \
          // The rest is helpers, which know nothing of this finding.\n\n{helpers}\n}}\n",
-        heading(fault, &jvm.class)
+        heading(fault, jvm)
     ))
 }
 
-fn heading(fault: &Fault<'_>, class: &str) -> String {
-    let mut lines = fault.summary(class);
+fn heading(fault: &Fault<'_>, jvm: &Jvm) -> String {
+    let mut lines = fault.summary(&jvm.class);
+    let source = Path::new(&jvm.given.loader).file_name().filter(|_| jvm.given.is_source());
+    lines.extend(source.map(|file| printable(&format!("It needs {} too: pass the two on together.", file.display()))));
     lines.extend(
         [
             "",

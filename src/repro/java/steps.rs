@@ -113,10 +113,14 @@ impl<'a> Script<'a> {
     }
 
     fn race(&mut self, index: usize, threads: &[Ask]) {
-        for (pause, arguments) in
-            [(Pause::Define, r#""define", "package2certs""#), (Pause::Package, r#""package", "packages""#)]
-        {
+        for (pause, arguments, method) in [
+            (Pause::Define, r#""define", "package2certs""#, "defineClass"),
+            (Pause::Package, r#""package", "packages""#, "definePackage"),
+        ] {
             if threads.iter().any(|ask| ask.pause == Some(pause)) {
+                self.say(comment(&format!(
+                    "A thread can now be held as it enters {method}, so that the race is certain."
+                )));
                 self.say(format!("addPausePoint({arguments});"));
             }
         }

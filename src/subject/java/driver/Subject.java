@@ -46,8 +46,7 @@ final class Subject {
                 throw new NoSuchMethodException();
             }
         } catch (ClassNotFoundException e) {
-            throw new Unusable("cannot find the class " + name
-                    + ": give its jar or folder with --classpath, and write a nested class as Outer$Nested");
+            throw new Unusable("cannot find the class " + name + ": " + likelyMistake(name));
         } catch (NoSuchMethodException e) {
             throw new Unusable(name + " has no usable constructor: it must be a ClassLoader with a public"
                     + " (URL[], ClassLoader) constructor, or a BiFunction<URL[], ClassLoader, ClassLoader> with a"
@@ -58,6 +57,25 @@ final class Subject {
         }
     }
 
+    private static String[] classpath() {
+        return System.getProperty("java.class.path").split(File.pathSeparator);
+    }
+
+    private static String likelyMistake(String name) {
+        if (new File(name + ".java").isFile()) {
+            return "for the source file, write " + name + ".java";
+        }
+        for (String entry : classpath()) {
+            String[] jars = new File(entry).list((folder, file) -> file.endsWith(".jar"));
+            if (!entry.isEmpty() && !new File(entry).exists()) {
+                return "there is nothing at " + entry + ", which is on --classpath";
+            } else if (jars != null && jars.length > 0) {
+                return "for the jars in " + entry + ", write --classpath '" + new File(entry, "*") + "'";
+            }
+        }
+        return "give its jar or folder with --classpath, and its whole name, such as com.example.Outer$Nested";
+    }
+
     Subject inMode(String mode) throws Unusable, IOException {
         if (mode.isEmpty()) {
             return this;
@@ -65,7 +83,7 @@ final class Subject {
         if (mode.equals("stock")) {
             return new Subject(STOCK, null);
         }
-        String[] entries = System.getProperty("java.class.path").split(File.pathSeparator);
+        String[] entries = classpath();
         URL[] urls = new URL[entries.length];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = new File(entries[i]).toURI().toURL();
