@@ -2,10 +2,11 @@
 
 mod support;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use loadercheck::reference::{Class, ClassLoader, Order};
-use loadercheck::{Adapter, Check, ErrorKind, Location, Outcome, Profile, Reference, Status, Subject};
+use loadercheck::{Adapter, Check, ErrorKind, JavaLoader, Location, Outcome, Profile, Reference, Status, Subject};
 use support::toy_vm::{FLAWS, ToyVm};
 
 #[test]
@@ -222,6 +223,35 @@ fn guidance_finds_deep_faults_in_half_the_time() {
         too_slow.extend((guided * 2.0 > random).then_some(name));
     }
     assert!(too_slow.is_empty(), "{too_slow:?}");
+}
+
+/// The agent must see the loader's code, and leave the scenarios' classes alone.
+#[test]
+#[ignore = "fetches JaCoCo with Maven"]
+fn jacoco_steers_a_campaign_and_raises_no_alarm() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut maven = std::process::Command::new("mvn");
+    maven.args(["-B", "-q", "dependency:copy", "-Dartifact=org.jacoco:org.jacoco.agent:0.8.16:jar:runtime"]);
+    assert!(maven.arg("-DoutputDirectory=.").current_dir(folder.path()).status().unwrap().success());
+    let fixture = support::by_policy("sound").into_iter().find(|each| each.class == "ChildFirstLoader").unwrap();
+    let corpus = |jacoco, cases| {
+        let (subject, corpus) =
+            (Subject::java(&JavaLoader { jacoco, ..fixture.loader() }), tempfile::tempdir().unwrap());
+        let check = Check::new(subject.unwrap()).profile(fixture.profile.clone()).strict(true).jobs(1).cases(cases);
+        let report = check.fuzz(corpus.path()).unwrap();
+        assert_eq!(report.exit_code(), 0, "{report}");
+        corpus
+            .path()
+            .join("scenarios")
+            .read_dir()
+            .unwrap()
+            .map(|file| file.unwrap().file_name())
+            .collect::<BTreeSet<_>>()
+    };
+    let agent = || Some(folder.path().join("org.jacoco.agent-0.8.16-runtime.jar"));
+    assert_eq!(corpus(None, 48), corpus(None, 48));
+    assert_ne!(corpus(None, 48), corpus(agent(), 48));
+    corpus(agent(), 8_000);
 }
 
 #[test]

@@ -13,9 +13,9 @@ use crate::profile::{Capability, Target};
 use crate::scenario::{Class, Entry, Loader, Name, Scenario, Step};
 
 /// Corpus scenarios stay small, so that they stay quick.
-const MAX_STEPS: usize = 60;
-const MAX_LOADERS: usize = 8;
-const MAX_ENTRIES: usize = 8;
+const MAX_STEPS: usize = 40;
+const MAX_LOADERS: usize = 6;
+const MAX_ENTRIES: usize = 5;
 const MAX_FILES: usize = 24;
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl<'a> Mutator<'a> {
         let pool = self.pool(dice, &base, features);
         let child = |_| {
             let mut steps = Steps { dice, features, pool: &pool, target: self.target, scenario: base.clone() };
-            for _ in 0..steps.dice.within(1..=6) {
+            for _ in 0..steps.dice.within(2..=10) {
                 change_steps(&mut steps, mate);
             }
             steps.scenario

@@ -13,13 +13,15 @@ use crate::history::History;
 use crate::model::{Case, Fact, Layout, situations};
 use crate::profile::Target;
 use crate::scenario::Scenario;
-use crate::shrink::{edited, without_unused};
+use crate::shrink::excerpt;
 
 /// With the next, keeps memory and disk flat however long a campaign runs.
 const MAX_MEMBERS: usize = 2_000;
 const SEEN_BITS: usize = 1 << 24;
 /// A parent is the deepest of this many.
 const CONTENDERS: usize = 4;
+/// The depth of a scenario that reached a new branch of the loader's code.
+const NEW_BRANCH: usize = usize::MAX;
 /// So common that combining them makes nothing new.
 const ROUTINE: EnumSet<Fact> = enum_set!(
     Fact::Own
@@ -81,11 +83,10 @@ impl Stock {
         self.admit(Member { depth: facts.into_iter().map(depth).max().unwrap_or(0), scenario, path: Some(path) });
     }
 
-    /// Keeps `scenario`, up to its deepest new observation, and tells whether it had one.
+    /// Keeps the part of `scenario` around its deepest new observation, and tells whether it had one.
+    /// Whole scenarios would grow from generation to generation, and slow the campaign down.
     pub fn consider(&mut self, scenario: &Scenario, cases: &[Case], history: &History) -> bool {
-        // A new branch may be in any step, and is worth as much as the deepest.
-        let deepest = || cases.iter().map(|case| depth(case.facts)).max().unwrap_or(0);
-        let mut novelty = (history.new_branches > 0).then(|| (deepest() + 8, scenario.steps.len()));
+        let mut novelty = (history.new_branches > 0).then_some((NEW_BRANCH, scenario.steps.len()));
         for case in cases.iter().filter(|case| case.deviation.is_none()) {
             let bit = hash((case.aspect, case.facts - ROUTINE)) as usize % SEEN_BITS;
             let (word, mask) = (&mut self.seen[bit / 64], 1 << (bit % 64));
@@ -96,17 +97,19 @@ impl Stock {
         }
         let novelty = novelty.filter(|_| history.loss.is_none() && !self.inherited.contains(&hash(scenario)));
         let Some((depth, steps)) = novelty else { return false };
-        let scenario = without_unused(&edited(scenario, |copy| copy.steps.truncate(steps)));
+        // A new branch may be in any step.
+        let scenario = if depth == NEW_BRANCH { scenario.clone() } else { excerpt(scenario, steps) };
         self.admit(Member { scenario, depth, path: None });
         true
     }
 
     fn admit(&mut self, member: Member) {
-        if self.members.len() >= MAX_MEMBERS
-            && let Some(path) = self.members.swap_remove(self.dice.below(MAX_MEMBERS)).path
-        {
+        if self.members.len() >= MAX_MEMBERS {
+            // New branches are few, and would soon be crowded out without a second chance.
+            let [first, second] = [(); 2].map(|()| self.dice.below(MAX_MEMBERS));
+            let doomed = self.members.swap_remove(if self.members[first].depth == NEW_BRANCH { second } else { first });
             // Another campaign may have removed it first.
-            let _ = std::fs::remove_file(path);
+            let _ = doomed.path.map(std::fs::remove_file);
         }
         self.members.push(member);
     }

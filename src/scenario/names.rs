@@ -54,3 +54,8 @@ pub fn array_element(name: &str) -> Option<Element<'_>> {
     }
     element.strip_prefix('L')?.strip_suffix(';').filter(|class| is_binary_name(class)).map(Element::Class)
 }
+
+/// The class that a request for `name` is about: an array's element, or else itself.
+pub fn element(name: &str) -> &str {
+    if let Some(Element::Class(element)) = array_element(name) { element } else { name }
+}

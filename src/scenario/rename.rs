@@ -1,12 +1,7 @@
 //! Giving a class or resource another name, wherever a scenario mentions it.
 
-use super::names::{Element, array_element, class_file};
+use super::names::{class_file, element};
 use super::{Name, Scenario, Step};
-
-/// The class that a request for `name` is about.
-fn element(name: &str) -> &str {
-    if let Some(Element::Class(element)) = array_element(name) { element } else { name }
-}
 
 impl Scenario {
     /// Calls `visit` with every name, and whether it is a resource's.

@@ -4,8 +4,12 @@
 //! neither valid nor smaller: the reducer filters them by [`size`], which is why it always ends.
 
 mod attributes;
+mod excerpt;
 mod rename;
 mod structure;
+
+pub use excerpt::excerpt;
+pub use structure::without_unused;
 
 use crate::scenario::{Scenario, Step};
 
@@ -94,5 +98,3 @@ pub fn edited(scenario: &Scenario, change: impl FnOnce(&mut Scenario)) -> Scenar
     change(&mut copy);
     copy
 }
-
-pub use structure::without_unused;

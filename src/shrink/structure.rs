@@ -53,16 +53,21 @@ fn new_positions(kept: &[bool]) -> Vec<usize> {
     kept.iter().scan(0, |next, &keep| Some(std::mem::replace(next, *next + usize::from(keep)))).collect()
 }
 
-fn keep_entries(scenario: &mut Scenario, kept: &[bool]) {
+pub fn keep_entries(scenario: &mut Scenario, kept: &[bool]) {
     let positions = new_positions(kept);
     retain(scenario.entries_mut(), kept);
     scenario.map_entries(|old| kept[old].then(|| positions[old]));
 }
 
-/// Every file that no step names, then every copy of one name.
-pub fn drop_name(scenario: &Scenario, n: usize) -> Option<Scenario> {
+pub fn asked_names(scenario: &Scenario) -> Vec<Name> {
     let mut asked = Vec::new();
     scenario.steps.clone().iter_mut().for_each(|step| step.visit_mut(|_| {}, |name| asked.push(name.clone())));
+    asked
+}
+
+/// Every file that no step names, then every copy of one name.
+pub fn drop_name(scenario: &Scenario, n: usize) -> Option<Scenario> {
+    let asked = asked_names(scenario);
     let mut names: Vec<&Name> = Vec::new();
     for entry in scenario.entries.iter() {
         names
