@@ -11,7 +11,6 @@ pub mod junit;
 #[cfg(feature = "cli")]
 pub mod markdown;
 mod merge;
-#[cfg(feature = "cli")]
 mod standing;
 pub mod terminal;
 

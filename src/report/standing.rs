@@ -65,6 +65,7 @@ pub fn tally(report: &Report, results: &[RuleResult]) -> String {
 }
 
 /// The standing of `result` in words, with its cause.
+#[cfg(feature = "cli")]
 pub fn explanation(report: &Report, result: &RuleResult) -> String {
     let standing = Standing::of(report, result);
     let cause = match (standing, &result.counterexample) {
@@ -85,6 +86,7 @@ pub fn families(report: &Report) -> impl Iterator<Item = (&str, &[RuleResult])> 
 }
 
 /// What tells a run from the others in a merged report.
+#[cfg(feature = "cli")]
 pub fn title(report: &Report) -> String {
     format!("{} on Java {}", report.subject, report.release)
 }

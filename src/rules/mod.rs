@@ -32,6 +32,7 @@ macro_rules! families {
         pub static RULES: &[&Rule] = &[$($(&$family::$rule::RULE),+),+];
 
         /// The families, in the order of the catalogue.
+        #[cfg(feature = "cli")]
         pub static FAMILIES: &[&str] = &[$(stringify!($family)),+];
     };
 }
