@@ -66,6 +66,7 @@ jobs:
           - suites/agreement/run
           - suites/field/run.py
           - .ci/nightly/install
+          - cargo install --locked cargo-mutants && .ci/nightly/mutants
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4

@@ -27,11 +27,11 @@ fn cut_short() -> TempDir {
 
 #[tokio::test]
 async fn odd_names_miss() {
-    assert!(load_from(holding(&[]), "[L;").await.is_ok());
+    assert!(load_from(holding(&[]), "[[[L;").await.is_ok());
 }
 
 #[tokio::test]
-async fn parent_error_propagates() {
+async fn no_fallback() {
     let (broken, sound) = (cut_short(), holding(&[class("p/A")]));
     let child = loader(&sound);
     child.set_parent(Some(loader(&broken))).await;
