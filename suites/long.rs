@@ -129,7 +129,7 @@ impl Load<'_> {
 
 type Condition = fn(&Load<'_>) -> bool;
 
-/// Each needs four or five things at once that no one theme of the generator has.
+/// Each needs four things at once that no one theme of the generator has.
 const DEEP_FAULTS: &[(&str, Condition)] = &[
     ("zip64, prefixed, large, subclass", |load| load.zip64() && load.prefixed() && load.large() && load.subclass()),
     ("zip64, stored, old version, awkward path", |load| {
@@ -146,6 +146,13 @@ const DEEP_FAULTS: &[(&str, Condition)] = &[
     }),
     ("stored, prefixed, old version, forName", |load| {
         load.stored() && load.prefixed() && load.old() && load.through_vm
+    }),
+    // The mutator was not tuned on these two.
+    ("default package, zip64, large, forName", |load| {
+        !load.class.name().contains('.') && load.zip64() && load.large() && load.through_vm
+    }),
+    ("multi-release, prefixed, old version, interface", |load| {
+        load.jar_has(b"META-INF/versions/") && load.prefixed() && load.old() && !load.class.interfaces().is_empty()
     }),
 ];
 

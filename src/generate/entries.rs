@@ -35,7 +35,7 @@ const JAR_NAMES: &[&str] = &[
 ];
 const FOLDER_NAMES: &[&str] = &["a b", "1.0+build", "a%20b", "100%", "a#b", "exploded.jar", "classes", "classes", "é"];
 /// Just past the sizes of common buffers.
-const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
+pub const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;
 
 pub struct Entries<'a, 'd> {

@@ -2,10 +2,10 @@
 
 use enumset::{EnumSet, enum_set};
 
-use super::entries::Entries;
+use super::entries::{Entries, PADDINGS};
 use super::features::Feature as F;
 use super::pool::Pool;
-use crate::scenario::{Class, Entry, EntryKind, Manifest, Scenario};
+use crate::scenario::{Class, Entry, EntryKind, Manifest, Name, Scenario};
 
 const OF_ENTRIES: EnumSet<F> =
     enum_set!(F::JarShapes | F::AwkwardPaths | F::ClassPath | F::MultiRelease | F::Packages | F::Seals);
@@ -25,17 +25,18 @@ impl Entries<'_, '_> {
             return donors.rename(scenario);
         }
         for entry in scenario.entries_mut().iter_mut().filter(|entry| entry.damage.is_none()) {
-            for _ in 0..if donors.dice.percent(share) { DONORS } else { 0 } {
-                if OF_ENTRIES.contains(feature) {
-                    add_to_entry(entry, donors.entry(count));
-                    continue;
-                }
-                for class in &mut entry.classes {
-                    if let Some(position) = donors.pool.classes.iter().position(|name| *name == class.name) {
-                        add_to_class(class, donors.class(position));
-                    }
-                }
+            match feature {
+                _ if !donors.dice.percent(share) => {}
+                F::Supertypes => add_supertype(entry, donors.dice.percent(30)),
+                _ if OF_ENTRIES.contains(feature) => (0..DONORS).for_each(|_| add_to_entry(entry, donors.entry(count))),
+                _ => entry.classes.iter_mut().for_each(|class| donors.twist_class(class)),
             }
+        }
+    }
+
+    fn twist_class(&mut self, class: &mut Class) {
+        if let Some(position) = self.pool.classes.iter().position(|name| *name == class.name) {
+            (0..DONORS).for_each(|_| add_to_class(class, self.class(position)));
         }
     }
 
@@ -69,19 +70,25 @@ fn add_to_entry(entry: &mut Entry, donor: Entry) {
     entry.classes.extend(versioned);
 }
 
-fn add_to_class(class: &mut Class, donor: Class) {
-    // The smallest padding has the trait, and costs least.
-    if class.padding == 0 || (1..class.padding).contains(&donor.padding) {
-        class.padding = donor.padding;
+/// The supertype is in the entry too, since a missing one would hide every other trait.
+fn add_supertype(entry: &mut Entry, interface: bool) {
+    let name = Name::from(if interface { "p.Marker" } else { "p.Base" });
+    if entry.classes.iter().any(|class| class.name == name) {
+        return;
     }
-    class.version = class.version.or(donor.version);
+    for class in entry.classes.iter_mut().filter(|class| !class.interface) {
+        if interface { class.implements.push(name.clone()) } else { _ = class.extends.get_or_insert(name.clone()) }
+    }
+    entry.classes.push(Class { interface, ..Class::new(name) });
+}
+
+fn add_to_class(class: &mut Class, donor: Class) {
+    // The smallest padding has the trait; larger ones in every file would slow a campaign down.
+    class.padding = class.padding.max(donor.padding.min(PADDINGS[0]));
+    class.version = donor.version.or(class.version);
     class.defect = class.defect.or(donor.defect);
     class.package_private |= donor.package_private;
     if !class.interface {
-        class.extends = class.extends.take().or(donor.extends);
         class.code = class.code.take().or(donor.code);
-    }
-    if class.implements.is_empty() {
-        class.implements = donor.implements;
     }
 }
