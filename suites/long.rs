@@ -55,27 +55,26 @@ fn loaders_written_without_the_rules_are_caught() {
 #[test]
 #[ignore = "takes minutes"]
 fn faulty_loaders_still_fail_with_an_inferred_profile() {
-    const ORDER_OR_ABSENCE: &[&str] = &[
-        "OwnPathFirst",
-        "OverridesOneEntryPoint",
-        "NullMeansSystem",
+    const ORDER: [&str; 2] = ["OwnPathFirst", "NullMeansSystem"];
+    // The last three lack a capability that only their own profile claims.
+    const ABSENCE: [&str; 8] = [
         "JarsOnly",
         "FoldersOnly",
         "IgnoresClassPath",
         "IgnoresSeals",
         "ServesNoResources",
-        "RefusesOnceClosed",
+        "FilesOnly",
+        "SerialButDeclaredParallel",
+        "SynchronizedLoadClass",
     ];
-    // These break only what their own profile declares.
-    const DECLARED: &[&str] = &["FilesOnly", "SerialButDeclaredParallel", "SynchronizedLoadClass"];
     let mut excused = Vec::new();
     for loader in support::faulty().into_iter().chain(support::by_policy("unseen")) {
         let check = loader.check().jobs(1).timeout(Duration::from_secs(1));
         let report = check.clone().profile(check.infer().unwrap()).fail_fast(true).run().unwrap();
         excused.extend((report.exit_code() != 1).then(|| loader.name().to_owned()));
     }
-    println!("excused: {excused:?}");
-    assert!(excused.iter().all(|name| ORDER_OR_ABSENCE.contains(&name.as_str()) || DECLARED.contains(&name.as_str())));
+    excused.retain(|name| !ORDER.iter().chain(&ABSENCE).any(|allowed| allowed == name));
+    assert!(excused.is_empty(), "{excused:?}");
 }
 
 /// What a deep fault can see of a load that succeeded.

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks third-party class loaders, and compares the results with those recorded.
 
-Exits with 0 if they agree, 1 if they differ, and 2 if something could not be checked.
+Exits with 0 if they agree, 1 if they differ or a plain program does not show a finding, and
+2 if something could not be checked.
 """
 
 import argparse

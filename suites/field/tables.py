@@ -68,6 +68,7 @@ def markdown(manifest: Manifest, records: Records) -> str:
     loaders = [(loader, records.written[loader.key]) for loader in manifest.loaders if loader.key in records.written]
     faults = [fault for fault in manifest.faults if all(each.key in records.written for each in fault.subjects)]
     releases = ", ".join(sorted({str(record.release) for _, record in loaders}))
+    inferred = [_inferred(loader, records) for loader, _ in loaders if loader.key in records.inferred]
     parts = [
         "### Current releases",
         f"A default run of each, on Java {releases}. A cell is the rules that held, out of those put to the test.",
@@ -90,11 +91,12 @@ def markdown(manifest: Manifest, records: Records) -> str:
         "### Faults with no known fix",
         _faults("Version", [fault for fault in faults if not fault.fixed], records),
         "### Inferred profiles",
-        "How the broken rules change when the profile is the one that `init` writes, unedited.",
-        _table(
-            ["Loader", "Only with the inferred profile", "Only with the written profile"],
-            (_inferred(loader, records) for loader, _ in loaders if loader.key in records.inferred),
+        (
+            "How the broken rules change when the profile is the one that `init` writes, unedited. "
+            f"It adds none for {sum(not added for _, added, _ in inferred)} of {len(inferred)}; "
+            "[the rest have reasons](docs/field.md#what-init-leaves-to-a-person)."
         ),
+        _table(["Loader", "Only with the inferred profile", "Only with the written profile"], inferred),
     ]
     return "\n\n".join(parts)
 
