@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use loadercheck::reference::{Class, ClassLoader, Order};
 use loadercheck::{Adapter, Check, ErrorKind, JavaLoader, Location, Outcome, Profile, Reference, Status, Subject};
+use rstest::rstest;
 use support::toy_vm::{FLAWS, ToyVm};
 
 #[test]
@@ -129,7 +130,7 @@ impl Load<'_> {
 type Condition = fn(&Load<'_>) -> bool;
 
 /// Each needs four things at once that no one theme of the generator has.
-const DEEP_FAULTS: &[(&str, Condition)] = &[
+const DEEP_FAULTS: [(&str, Condition); 8] = [
     ("zip64, prefixed, large, subclass", |load| load.zip64() && load.prefixed() && load.large() && load.subclass()),
     ("zip64, stored, old version, awkward path", |load| {
         load.zip64() && load.stored() && load.old() && load.awkward_path()
@@ -196,39 +197,31 @@ impl Adapter for Deep {
     }
 }
 
-#[test]
+#[rstest]
 #[ignore = "takes minutes"]
-fn guidance_finds_deep_faults_in_half_the_time() {
+fn guidance_finds_deep_faults_in_half_the_time(#[values(0, 1, 2, 3, 4, 5, 6, 7)] fault: usize) {
     const CAP: Duration = Duration::from_secs(20);
     let median = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);
         f64::midpoint(times[4], times[5])
     };
-    let mut too_slow = Vec::new();
-    for &(name, condition) in DEEP_FAULTS {
-        // The two take turns, so that both meet the same load on the machine.
-        let race = |seed| {
-            let check =
-                Check::new(Subject::serial(move || Deep(condition))).profile(Profile::parent_first()).strict(true);
-            let (check, corpus) = (check.jobs(1).seed(seed).time(CAP).fail_fast(true), tempfile::tempdir().unwrap());
-            [false, true].map(|guided| {
-                let start = Instant::now();
-                let report = if guided { check.fuzz(corpus.path()) } else { check.run() }.unwrap();
-                if report.rules.iter().any(|rule| rule.status == Status::Failed) {
-                    start.elapsed().min(CAP)
-                } else {
-                    CAP
-                }
+    let (name, condition) = DEEP_FAULTS[fault];
+    // The two take turns, so that both meet the same load on the machine.
+    let race = |seed| {
+        let check = Check::new(Subject::serial(move || Deep(condition))).profile(Profile::parent_first()).strict(true);
+        let (check, corpus) = (check.jobs(1).seed(seed).time(CAP).fail_fast(true), tempfile::tempdir().unwrap());
+        [false, true].map(|guided| {
+            let start = Instant::now();
+            let report = if guided { check.fuzz(corpus.path()) } else { check.run() }.unwrap();
+            if report.rules.iter().any(|rule| rule.status == Status::Failed) { start.elapsed().min(CAP) } else { CAP }
                 .as_secs_f64()
-            })
-        };
-        let (random, guided): (Vec<_>, Vec<_>) = (1..=10).map(race).map(|[random, guided]| (random, guided)).unzip();
-        println!("random {random:.1?}, guided {guided:.1?}");
-        let (random, guided) = (median(random), median(guided));
-        println!("| {name} | {random:.1} s | {guided:.1} s |");
-        too_slow.extend((guided * 2.0 > random).then_some(name));
-    }
-    assert!(too_slow.is_empty(), "{too_slow:?}");
+        })
+    };
+    let (random, guided): (Vec<_>, Vec<_>) = (1..=10).map(race).map(|[random, guided]| (random, guided)).unzip();
+    println!("random {random:.1?}, guided {guided:.1?}");
+    let (random, guided) = (median(random), median(guided));
+    println!("| {name} | {random:.1} s | {guided:.1} s |");
+    assert!(guided * 2.0 <= random);
 }
 
 /// The agent must see the loader's code, and leave the scenarios' classes alone.

@@ -98,8 +98,8 @@ impl Stock {
         let novelty = novelty.filter(|_| history.loss.is_none() && !self.inherited.contains(&hash(scenario)));
         let Some((depth, steps)) = novelty else { return false };
         // A new branch may be in any step.
-        let scenario = if depth == NEW_BRANCH { scenario.clone() } else { excerpt(scenario, steps) };
-        self.admit(Member { scenario, depth, path: None });
+        let kept = if depth == NEW_BRANCH { Some(scenario.clone()) } else { excerpt(scenario, steps) };
+        kept.into_iter().for_each(|scenario| self.admit(Member { scenario, depth, path: None }));
         true
     }
 

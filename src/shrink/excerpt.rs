@@ -1,17 +1,35 @@
 //! Cuts a scenario down to the neighbourhood of one step, without running anything.
 
+use std::ops::Range;
+
 use super::edited;
 use super::structure::{asked_names, keep_entries, without_unused};
 use crate::scenario::names::{class_file, element};
-use crate::scenario::{Entry, Name, Scenario};
+use crate::scenario::{Entry, Name, Scenario, Step};
 
-const STEPS: usize = 8;
+/// About what a fresh scenario's excerpt weighs, so that a corpus gets no heavier with age.
+const MAX_WEIGHT: usize = 18;
 
-/// The last few steps before `end`, with the files that they can reach.
-pub fn excerpt(scenario: &Scenario, end: usize) -> Scenario {
+/// The last few steps before `end`, with the files that they can reach; `None` if even one step is too costly.
+pub fn excerpt(scenario: &Scenario, end: usize) -> Option<Scenario> {
     let end = end.min(scenario.steps.len());
-    let mut cut =
-        without_unused(&edited(scenario, |copy| copy.steps = copy.steps[end.saturating_sub(STEPS)..end].into()));
+    let cut = |steps| only_steps(scenario, end.saturating_sub(steps)..end);
+    [8, 4, 2, 1].into_iter().map(cut).find(|cut| weight(cut) <= MAX_WEIGHT)
+}
+
+/// Roughly the time that it takes to stage and run, in class files.
+fn weight(scenario: &Scenario) -> usize {
+    let of_entry = |entry: &Entry| {
+        let paddings =
+            entry.classes.iter().map(|class| class.padding).chain(entry.resources.iter().map(|file| file.padding));
+        1 + paddings.map(|padding| 1 + (padding >> 13) as usize).sum::<usize>()
+    };
+    let races = scenario.steps.iter().filter(|step| matches!(step, Step::Race { .. })).count();
+    scenario.entries.iter().map(of_entry).sum::<usize>() + 8 * races
+}
+
+fn only_steps(scenario: &Scenario, steps: Range<usize>) -> Scenario {
+    let mut cut = without_unused(&edited(scenario, |copy| copy.steps = copy.steps[steps].into()));
     let mut reached: Vec<Name> = asked_names(&cut).iter().map(|name| element(name).into()).collect();
     let mut next = 0;
     while let Some(name) = reached.get(next).cloned() {
