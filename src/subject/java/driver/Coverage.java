@@ -48,7 +48,9 @@ public final class Coverage {
             @Override
             public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes)
                     throws IllegalClassFormatException {
-                return loader == application ? transformer.transform(loader, name, redefined, domain, bytes) : null;
+                // On Java 8 the agent keeps its data in a class of the JDK's, which it must be let change.
+                boolean shown = loader == application || loader == null;
+                return shown ? transformer.transform(loader, name, redefined, domain, bytes) : null;
             }
         };
     }
