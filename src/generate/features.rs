@@ -52,6 +52,7 @@ pub enum Feature {
     Interrupts,
     Monitors,
     Races,
+    Survey,
     // Whole arrangements.
     Constraints,
     CrossedSupertypes,
@@ -146,7 +147,7 @@ const fn theme(families: &'static [&'static str], always: EnumSet<Feature>, ofte
 
 /// Blocks take these in turn, so that a short run meets them all.
 pub static THEMES: &[Theme] = &[
-    theme(CORE, enum_set!(F::Routes), EVERYDAY),
+    theme(CORE, enum_set!(F::Routes | F::Survey), EVERYDAY),
     theme(
         &["resources"],
         enum_set!(F::Resources),
@@ -158,7 +159,7 @@ pub static THEMES: &[Theme] = &[
     theme(&["linkage"], enum_set!(F::Supertypes | F::BadSupertypes), enum_set!(F::Routes)),
     theme(
         CORE,
-        enum_set!(F::Confusable | F::Supertypes | F::Code | F::Casts | F::Records),
+        enum_set!(F::Confusable | F::Supertypes | F::Code | F::Casts | F::Records | F::Survey),
         enum_set!(EVERYDAY | F::FailingParents),
     ),
     theme(
@@ -178,7 +179,7 @@ pub static THEMES: &[Theme] = &[
     ),
     theme(
         &["caching", "classpath"],
-        enum_set!(F::AddEntries),
+        enum_set!(F::AddEntries | F::Survey),
         enum_set!(F::Routes | F::Code | F::Supertypes | F::Resources),
     ),
     theme(
@@ -188,7 +189,7 @@ pub static THEMES: &[Theme] = &[
     ),
     theme(
         CORE,
-        enum_set!(F::JdkNames | F::Lookalikes | F::NullParents | F::FailingParents),
+        enum_set!(F::JdkNames | F::Lookalikes | F::NullParents | F::FailingParents | F::Survey),
         enum_set!(EVERYDAY | F::Large),
     ),
     theme(&["classpath"], enum_set!(F::ClassPath), enum_set!(F::Resources | F::AwkwardPaths | F::Damage)),
@@ -196,7 +197,7 @@ pub static THEMES: &[Theme] = &[
     theme(&["linkage"], enum_set!(F::Access | F::Supertypes), enum_set!(F::Code)),
     theme(&["concurrency"], enum_set!(F::Interrupts | F::Monitors), enum_set!(F::Resources | F::Routes | F::Packages)),
     theme(&["classpath"], enum_set!(F::Packages | F::Seals), enum_set!()),
-    theme(CORE, enum_set!(F::Arrays | F::OddNames | F::DefaultPackage | F::Confusable), enum_set!(EVERYDAY | F::Many)),
+    theme(CORE, enum_set!(F::Arrays | F::OddNames | F::DefaultPackage | F::Confusable | F::Survey), enum_set!(EVERYDAY | F::Many)),
     theme(
         &["classpath", "resources"],
         enum_set!(F::AwkwardPaths | F::Resources | F::Escapes),

@@ -1,6 +1,7 @@
 //! Generates the loader graph over given entries, and the steps on it.
 
 use enumset::EnumSet;
+use foldhash::HashSet;
 
 use super::dice::Dice;
 use super::features::Feature;
@@ -16,6 +17,8 @@ pub struct Steps<'a, 'd> {
     pub target: &'a Target,
     pub scenario: Scenario,
 }
+
+const MAX_SURVEY: usize = 200;
 
 /// The kinds of step besides loads, each with its weight; a load weighs 100.
 const KINDS: &[(Feature, usize)] = &[
@@ -72,6 +75,9 @@ impl Steps<'_, '_> {
             let loader = self.loader();
             self.scenario.steps.extend(pair.map(|name| Step::load(loader, name)));
         }
+        if self.features.contains(Feature::Survey) {
+            self.survey();
+        }
         if self.roll(Feature::Release, 70) {
             self.scenario.steps.push(Step::Release);
         } else if self.roll(Feature::Collect, 30) {
@@ -80,6 +86,21 @@ impl Steps<'_, '_> {
             self.scenario.steps.push(Step::Collect { loader: self.dice.pick(&subjects) });
         }
         self.scenario
+    }
+
+    /// Asks each loader for each name that no step has asked it for. Its loaders are built and its jars
+    /// are open by now, so these are the cheapest new questions there are.
+    fn survey(&mut self) {
+        let asked: HashSet<_> = self.scenario.steps.iter().flat_map(Step::asks).map(|ask| (ask.loader, ask.name)).collect();
+        let loaders = (0..self.scenario.loaders.len()).filter(|&loader| self.reaches_subject(loader));
+        let names = || self.pool.classes.iter().chain(&self.pool.strangers);
+        let mut open: Vec<_> = loaders.flat_map(|loader| names().map(move |name| (loader, name.clone()))).collect();
+        open.retain(|pair| !asked.contains(pair));
+        self.dice.shuffle(&mut open);
+        for (loader, name) in open.into_iter().take(MAX_SURVEY) {
+            let route = self.route();
+            self.scenario.steps.push(Step::load_by(route, loader, name));
+        }
     }
 
     /// For a step that changes the world or reads its records: one request that it bears on, to make before and after.
@@ -139,12 +160,15 @@ impl Steps<'_, '_> {
         self.scenario.loaders.push(loader);
     }
 
-    /// A loader whose answers depend on the subject.
+    /// Whether the loader's answers depend on the subject.
+    fn reaches_subject(&self, loader: usize) -> bool {
+        self.scenario.chain(loader).any(|link| !self.scenario.loaders[link].suite)
+    }
+
     fn loader(&mut self) -> usize {
-        let (count, scenario) = (self.scenario.loaders.len(), &self.scenario);
+        let count = self.scenario.loaders.len();
         let first = self.dice.below(count);
-        let reaches_subject = |&each: &usize| scenario.chain(each).any(|link| !scenario.loaders[link].suite);
-        (first..count).chain(0..first).find(reaches_subject).unwrap_or(first)
+        (first..count).chain(0..first).find(|&each| self.reaches_subject(each)).unwrap_or(first)
     }
 
     /// Most often a class that is within the loader's reach.

@@ -21,6 +21,13 @@ pub fn check_size(size: u64, limit: u64) -> io::Result<usize> {
     Ok(size as usize)
 }
 
+/// Reads a file of known size, without the further call that would find its end.
+pub fn read_exactly(mut reader: impl Read, size: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; check_size(size, limit)?];
+    reader.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Reads a stream that may turn out longer than `expected`.
 pub fn read_to_end(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(check_size(expected, limit)?);

@@ -95,14 +95,14 @@ pub fn missing(rule: &Rule, target: &Target) -> EnumSet<Capability> {
     rule.needs.iter().copied().filter(|&needed| !target.has(needed)).collect()
 }
 
-/// The rules about `aspect`, with their positions in [`RULES`], in the order of blame. A `should`
+/// The rules about `aspect`, in the order of blame. A `should`
 /// comes before a `must`: if a failure needs something that is only customary, it is no breach.
 /// The rules that speak of no particular circumstance come last.
-pub fn about(aspect: Aspect) -> &'static [(usize, &'static Rule)] {
-    static BY_ASPECT: LazyLock<Vec<Vec<(usize, &Rule)>>> = LazyLock::new(|| {
-        let mut ranked: Vec<_> = RULES.iter().copied().enumerate().collect();
-        ranked.sort_by_key(|(_, rule)| (rule.scope >= rule::Scope::Container, rule.level, rule.scope));
-        let about = |aspect| ranked.iter().copied().filter(|(_, rule)| rule.check.aspects.contains(aspect)).collect();
+pub fn about(aspect: Aspect) -> &'static [&'static Rule] {
+    static BY_ASPECT: LazyLock<Vec<Vec<&Rule>>> = LazyLock::new(|| {
+        let mut ranked = RULES.to_vec();
+        ranked.sort_by_key(|rule| (rule.scope >= rule::Scope::Container, rule.level, rule.scope));
+        let about = |aspect| ranked.iter().copied().filter(|rule| rule.check.aspects.contains(aspect)).collect();
         EnumSet::<Aspect>::all().iter().map(about).collect()
     });
     &BY_ASPECT[aspect as usize]
@@ -110,5 +110,5 @@ pub fn about(aspect: Aspect) -> &'static [(usize, &'static Rule)] {
 
 /// The rules that `case` breaks, the likeliest cause first.
 pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> + '_ {
-    about(case.aspect).iter().map(|(_, rule)| *rule).filter(|rule| rule.check.verdict(case) == Verdict::Violated)
+    about(case.aspect).iter().copied().filter(|rule| rule.check.verdict(case) == Verdict::Violated)
 }

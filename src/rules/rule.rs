@@ -123,11 +123,15 @@ impl Check {
         Self { symptoms, ..self }
     }
 
+    /// False if it speaks of no case that has one of `aspects` and some of `facts`.
+    pub fn may_apply(&self, aspects: EnumSet<Aspect>, facts: EnumSet<Fact>) -> bool {
+        !self.aspects.is_disjoint(aspects) & (self.any_of.is_empty() | !self.any_of.is_disjoint(facts))
+    }
+
     pub fn verdict(&self, case: &Case) -> Verdict {
-        let situation =
-            (self.any_of.is_empty() || !self.any_of.is_disjoint(case.facts)) && self.none_of.is_disjoint(case.facts);
+        let applies = self.may_apply(case.aspect.into(), case.facts) & self.none_of.is_disjoint(case.facts);
         match case.symptom() {
-            _ if !(situation && self.aspects.contains(case.aspect)) => Verdict::NotExercised,
+            _ if !applies => Verdict::NotExercised,
             None => Verdict::Held,
             Some(symptom) if self.symptoms.contains(symptom) => Verdict::Violated,
             Some(_) => Verdict::NotExercised,

@@ -52,7 +52,6 @@ fn a_failure_is_blamed_on(#[case] facts: EnumSet<Fact>, #[case] rule: &str) {
 fn no_failure_is_without_a_rule() {
     for aspect in EnumSet::<Aspect>::all() {
         assert!(!about(aspect).is_empty(), "{aspect:?}");
-        assert!(about(aspect).iter().all(|(position, rule)| RULES[*position].id == rule.id));
     }
 }
 

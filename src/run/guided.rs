@@ -58,7 +58,7 @@ impl Guided {
 
     fn failures(&mut self, scenario: &Scenario) -> Result<Vec<Signature>> {
         let staged = self.stage.stage(scenario)?;
-        let request = Request::new(scenario, &staged, &self.stage.application);
+        let request = Request::new(scenario, &staged);
         let observations = self.check.subject.rust.iter().flat_map(|rust| (rust.run_here)(&request)).collect();
         let history = History { observations, ..History::default() };
         Ok(cases(scenario, &Layout::new(&scenario.entries), &staged, &self.target, &history)

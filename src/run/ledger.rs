@@ -137,7 +137,7 @@ impl<'a> Ledger<'a> {
             self.stale.clear();
             self.notes.push(format!("Wrote {} accepted finding(s) to {}.", self.baseline.len(), path.display()));
         }
-        let result = |(rule, [held, violated]): (&&'static Rule, &[super::tally::Count; 2])| {
+        let result = |(rule, &[held, violated]): (&&'static Rule, &[u64; 2])| {
             let found: Vec<_> = self
                 .entries
                 .iter()
@@ -148,7 +148,7 @@ impl<'a> Ledger<'a> {
                 rules::missing(rule, target).iter().map(|capability| capability.to_string()).collect();
             let skipped = (!missing.is_empty()).then(|| format!("needs {}", missing.join(", ")));
             (self.is_selected(rule) || !found.is_empty())
-                .then(|| RuleResult::new(rule.id, rule.level, held.scenarios, violated.scenarios, skipped, found))
+                .then(|| RuleResult::new(rule.id, rule.level, held, violated, skipped, found))
         };
         Ok(Report {
             version: Report::VERSION,

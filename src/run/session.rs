@@ -105,7 +105,7 @@ impl Session {
         let (mut staged, mut requests) = (Vec::new(), Vec::new());
         for scenario in scenarios {
             let files = self.stage.stage(scenario)?;
-            let mut request = Request::new(scenario, &files, &self.stage.application);
+            let mut request = Request::new(scenario, &files);
             if is_java {
                 (request.mode, request.flush) = (mode, self.pace.crashes.load(Relaxed));
             }

@@ -1,8 +1,10 @@
 //! Counts what a run exercised.
 
+use enumset::EnumSet;
+
 use crate::history::{Answer, ClassInfo, Definer, History};
 use crate::model::Case;
-use crate::rules::{RULES, Rule, Verdict, about};
+use crate::rules::{RULES, Rule, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -10,14 +12,7 @@ pub struct Tally {
     pub operations: u64,
     pub definitions: u64,
     /// For each rule, the scenarios in which it held, and those in which it did not.
-    pub rules: Vec<[Count; 2]>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Count {
-    pub scenarios: u64,
-    /// The last scenario that was counted.
-    stamp: u64,
+    pub rules: Vec<[u64; 2]>,
 }
 
 impl Default for Tally {
@@ -37,13 +32,14 @@ impl Tally {
             }
         }
         self.definitions += defined.len() as u64;
-        for case in cases {
-            for (position, rule) in about(case.aspect) {
-                let verdict = rule.check.verdict(case);
-                let count = &mut self.rules[*position][usize::from(verdict == Verdict::Violated)];
-                if verdict != Verdict::NotExercised && count.stamp != self.scenarios {
-                    *count = Count { scenarios: count.scenarios + 1, stamp: self.scenarios };
-                }
+        let aspects = cases.iter().map(|case| case.aspect).collect();
+        let facts = cases.iter().fold(EnumSet::new(), |facts, case| facts | case.facts);
+        let deviates = cases.iter().any(|case| case.deviation.is_some());
+        for (rule, [held, violated]) in RULES.iter().zip(&mut self.rules) {
+            if rule.check.may_apply(aspects, facts) {
+                let some_case_is = |verdict| cases.iter().any(|case| rule.check.verdict(case) == verdict);
+                *held += u64::from(some_case_is(Verdict::Held));
+                *violated += u64::from(deviates && some_case_is(Verdict::Violated));
             }
         }
     }
@@ -51,7 +47,7 @@ impl Tally {
     /// The scenarios in which `rule` held, and those in which it did not.
     pub fn of(&self, rule: &Rule) -> [u64; 2] {
         let position = RULES.iter().position(|each| each.id == rule.id).expect("every rule is registered");
-        self.rules[position].map(|count| count.scenarios)
+        self.rules[position]
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -59,7 +55,7 @@ impl Tally {
         self.operations += other.operations;
         self.definitions += other.definitions;
         for (ours, theirs) in self.rules.iter_mut().flatten().zip(other.rules.iter().flatten()) {
-            ours.scenarios += theirs.scenarios;
+            *ours += theirs;
         }
     }
 }

@@ -14,7 +14,7 @@ const JANUARY_2020: u16 = (40 << 9) | (1 << 5) | 1;
 
 thread_local! {
     static COMPRESSORS: RefCell<[Compressor; 2]> =
-        RefCell::new([4, 0].map(|level| Compressor::new(CompressionLvl::new(level).expect("levels go up to 12"))));
+        RefCell::new([1, 0].map(|level| Compressor::new(CompressionLvl::new(level).expect("levels go up to 12"))));
 }
 
 /// Appends little-endian numbers, whose types give their widths.

@@ -48,6 +48,8 @@ pub struct Staged {
     pub salt: u32,
     /// Where each entry is.
     pub locations: Vec<Location>,
+    /// The application path. It is a jar if some entry is, since a miss in a folder costs a system call.
+    pub application: Location,
     /// By entry, generation and file.
     digests: Vec<Vec<Arc<[Digest]>>>,
 }
@@ -106,8 +108,9 @@ pub struct Stage {
     shared: Option<Arc<Staged>>,
     images: Images,
     server: Option<http::Server>,
-    /// The suite's folder on the application path.
+    /// The suite's files for the application path, as a folder.
     pub application: Location,
+    application_jar: Location,
     scratch: Scratch,
 }
 
@@ -118,9 +121,18 @@ impl Stage {
     /// If the temporary folder cannot be written.
     pub fn new() -> Result<Self> {
         let scratch = Scratch::quick()?;
-        let application = Location::on_disk(scratch.path().join("application"), EntryKind::Folder);
-        application_image(EntryKind::Folder).write(&application.path)?;
-        Ok(Self { shared: None, images: Images::new(&Arc::default()), server: None, application, scratch })
+        let application = |name, kind| {
+            let location = Location::on_disk(scratch.path().join(name), kind);
+            application_image(kind).write(&location.path).map(|()| location)
+        };
+        Ok(Self {
+            shared: None,
+            images: Images::new(&Arc::default()),
+            server: None,
+            application: application("application", EntryKind::Folder)?,
+            application_jar: application("application.jar", EntryKind::Jar)?,
+            scratch,
+        })
     }
 
     /// Whether names that differ in case are different files here.
@@ -152,7 +164,9 @@ impl Stage {
         if self.images.entries != *entries {
             self.images = Images::new(entries);
         }
+        let has_jar = entries.iter().any(|entry| entry.kind == EntryKind::Jar);
         let mut staged = Staged {
+            application: if has_jar { &self.application_jar } else { &self.application }.clone(),
             entries: Arc::clone(entries),
             root: self.scratch.path().join(&folder),
             salt: self.images.salt,

@@ -39,7 +39,7 @@ pub struct Request {
     pub entries: Vec<Location>,
     /// The folder that holds the entries.
     pub root: PathBuf,
-    /// The folder that the application loader has on its path.
+    /// The folder or jar that the application loader has on its path.
     pub application: Location,
     pub steps: Vec<Command>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -76,7 +76,7 @@ pub struct Command {
 }
 
 impl Request {
-    pub fn new(scenario: &Scenario, staged: &Staged, application: &Location) -> Self {
+    pub fn new(scenario: &Scenario, staged: &Staged) -> Self {
         let count = scenario.steps.iter().position(Step::is_last).map_or(scenario.steps.len(), |last| last + 1);
         let mut generations = vec![0; scenario.entries.len()];
         let command = |(position, step): (usize, &Step)| {
@@ -107,7 +107,7 @@ impl Request {
             loaders: scenario.loaders.clone(),
             entries: staged.locations.clone(),
             root: staged.root.clone(),
-            application: application.clone(),
+            application: staged.application.clone(),
             steps: scenario.steps[..count].iter().enumerate().map(command).collect(),
             mode: Mode::Shared,
             flush: false,

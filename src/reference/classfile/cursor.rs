@@ -7,6 +7,7 @@ pub fn ensure(condition: bool, otherwise: &'static str) -> Checked<()> {
     if condition { Ok(()) } else { Err(otherwise) }
 }
 
+#[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     bytes: &'a [u8],
     /// Counted from the start of the file, also in a cursor made by `section`.

@@ -1,6 +1,7 @@
 //! The constant pool: where each constant is, and that it refers to constants of the right kind.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 
 use super::attribute::Attribute;
 use super::cursor::{Checked, Cursor, ensure};
@@ -26,16 +27,38 @@ const PACKAGE: u8 = 20;
 
 const WRONG_KIND: &str = "reference to a missing constant or one of the wrong kind";
 
-/// The size of a constant other than text, without its tag.
-fn size(tag: u8) -> Option<usize> {
-    match tag {
-        CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => Some(2),
-        METHOD_HANDLE => Some(3),
-        INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => Some(4),
-        LONG | DOUBLE => Some(8),
-        _ => None,
-    }
+/// A set of tags, one bit for each.
+type Tags = u32;
+
+/// What follows a tag. A table, since a branch on tags that come in no order is slow.
+#[derive(Clone, Copy)]
+struct Form {
+    /// Without the tag, and without the text of a `CONSTANT_Utf8`.
+    size: u32,
+    /// What the first two bytes and the last two may refer to.
+    ends: [Tags; 2],
 }
+
+const FORMS: [Option<Form>; 256] = {
+    const ANY: Tags = Tags::MAX;
+    let mut forms = [None; 256];
+    let mut tag = 0;
+    while tag <= PACKAGE {
+        forms[tag as usize] = match tag {
+            UTF8 => Some(Form { size: 2, ends: [ANY; 2] }),
+            INTEGER | FLOAT => Some(Form { size: 4, ends: [ANY; 2] }),
+            LONG | DOUBLE => Some(Form { size: 8, ends: [ANY; 2] }),
+            CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => Some(Form { size: 2, ends: [1 << UTF8; 2] }),
+            FIELD..=INTERFACE_METHOD => Some(Form { size: 4, ends: [1 << CLASS, 1 << NAME_AND_TYPE] }),
+            NAME_AND_TYPE => Some(Form { size: 4, ends: [1 << UTF8; 2] }),
+            METHOD_HANDLE => Some(Form { size: 3, ends: [ANY, 1 << FIELD | 1 << METHOD | 1 << INTERFACE_METHOD] }),
+            DYNAMIC | INVOKE_DYNAMIC => Some(Form { size: 4, ends: [ANY, 1 << NAME_AND_TYPE] }),
+            _ => None,
+        };
+        tag += 1;
+    }
+    forms
+};
 
 /// Where the text of a `CONSTANT_Utf8` is in the class file.
 #[derive(Clone, Copy)]
@@ -56,6 +79,8 @@ struct Constant {
     tag: u8,
     /// The offset of the byte after the tag.
     body: u32,
+    /// As in [`Form`].
+    ends: [u16; 2],
     /// Checks already passed, since thousands of variables can share one long text.
     is_name: Cell<bool>,
     is_descriptor: Cell<bool>,
@@ -74,59 +99,42 @@ impl<'a> Pool<'a> {
     pub fn read(bytes: &'a [u8], cursor: &mut Cursor, masked: &mut [u8]) -> Checked<Self> {
         let count = usize::from(cursor.u16()?);
         let mut constants = Vec::with_capacity(count.min(bytes.len()));
-        let mut mentions_modules = false;
+        let mut tags: Tags = 0;
+        // A local copy stays in registers.
+        let mut at = *cursor;
         constants.push(Constant::default());
         while constants.len() < count {
-            let tag = cursor.u8()?;
-            constants.push(Constant { tag, body: cursor.position as u32, ..Constant::default() });
+            let tag = at.u8()?;
+            let body = at.position as u32;
             if tag == UTF8 {
-                let length = cursor.u16()?.into();
-                cursor.take(length)?;
-                text::mask(bytes, masked, cursor.position - length..cursor.position)?;
+                let length = at.u16()?;
+                constants.push(Constant { tag, body, ends: [length; 2], ..Constant::default() });
+                at.take(length.into())?;
+                text::mask(bytes, masked, body as usize + 2..at.position)?;
                 continue;
             }
-            cursor.take(size(tag).ok_or("unknown constant pool tag")?)?;
-            mentions_modules |= matches!(tag, MODULE | PACKAGE);
+            let content = at.take(FORMS[usize::from(tag)].ok_or("unknown constant pool tag")?.size as usize)?;
+            let ends = [content.first_chunk(), content.last_chunk()].map(|pair| pair.map_or(0, |pair| u16::from_be_bytes(*pair)));
+            constants.push(Constant { tag, body, ends, ..Constant::default() });
+            tags |= 1 << tag;
             if matches!(tag, LONG | DOUBLE) {
                 constants.push(Constant::default());
             }
         }
+        *cursor = at;
         ensure(constants.len() == count, "wrong constant pool count")?;
-        let pool = Self { bytes, constants, mentions_modules };
-        pool.check_references()?;
-        Ok(pool)
+        ensure(references_fit(&constants), WRONG_KIND)?;
+        Ok(Self { bytes, constants, mentions_modules: tags & (1 << MODULE | 1 << PACKAGE) != 0 })
     }
 
-    /// cafebabe links constants before it checks their kinds, so a cycle would leak or recurse.
-    fn check_references(&self) -> Checked<()> {
-        for &Constant { tag, body, .. } in &self.constants {
-            let refers = |offset, tag| self.body(self.u16_at(body + offset), tag).is_ok();
-            let legal = match tag {
-                CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => refers(0, UTF8),
-                FIELD | METHOD | INTERFACE_METHOD => refers(0, CLASS) && refers(2, NAME_AND_TYPE),
-                NAME_AND_TYPE => refers(0, UTF8) && refers(2, UTF8),
-                METHOD_HANDLE => (FIELD..=INTERFACE_METHOD).any(|member| refers(1, member)),
-                DYNAMIC | INVOKE_DYNAMIC => refers(2, NAME_AND_TYPE),
-                _ => true,
-            };
-            ensure(legal, WRONG_KIND)?;
-        }
-        Ok(())
+    fn constant(&self, index: u16, tag: u8) -> Checked<&Constant> {
+        self.constants.get(usize::from(index)).filter(|constant| constant.tag == tag).ok_or(WRONG_KIND)
     }
 
-    fn u16_at(&self, offset: u32) -> u16 {
-        let pair = &self.bytes[offset as usize..offset as usize + 2];
-        u16::from_be_bytes([pair[0], pair[1]])
-    }
-
-    fn body(&self, index: u16, tag: u8) -> Checked<u32> {
-        let constant = self.constants.get(usize::from(index));
-        Ok(constant.filter(|constant| constant.tag == tag).ok_or(WRONG_KIND)?.body)
-    }
-
+    #[inline]
     pub fn utf8(&self, index: u16) -> Checked<Span> {
-        let body = self.body(index, UTF8)?;
-        Ok(Span { start: body + 2, length: self.u16_at(body) })
+        let text = self.constant(index, UTF8)?;
+        Ok(Span { start: text.body + 2, length: text.ends[0] })
     }
 
     pub fn string(&self, index: u16) -> Checked<String> {
@@ -135,7 +143,7 @@ impl<'a> Pool<'a> {
 
     /// The name of a `CONSTANT_Class`, with dots.
     pub fn class_name(&self, index: u16) -> Checked<String> {
-        let internal = self.utf8(self.u16_at(self.body(index, CLASS)?))?.of(self.bytes);
+        let internal = self.utf8(self.constant(index, CLASS)?.ends[0])?.of(self.bytes);
         Ok(text::decode(internal.iter().map(|&byte| if byte == b'/' { b'.' } else { byte }).collect()))
     }
 
@@ -168,6 +176,16 @@ impl<'a> Pool<'a> {
     }
 
     pub fn is_dynamic(&self, index: u16) -> bool {
-        self.body(index, DYNAMIC).is_ok()
+        self.constant(index, DYNAMIC).is_ok()
     }
+}
+
+/// cafebabe links constants before it checks their kinds, so a cycle would leak or recurse.
+fn references_fit(constants: &[Constant]) -> bool {
+    let tag_of = |index: usize| constants[select_unpredictable(index < constants.len(), index, 0)].tag;
+    let fit = |constant: &Constant| {
+        let allowed = FORMS[usize::from(constant.tag)].map_or([Tags::MAX; 2], |form| form.ends);
+        allowed[0] >> tag_of(constant.ends[0].into()) & allowed[1] >> tag_of(constant.ends[1].into())
+    };
+    constants.iter().fold(1, |all, constant| all & fit(constant)) == 1
 }

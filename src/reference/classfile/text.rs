@@ -6,7 +6,7 @@ use super::cursor::Checked;
 use crate::reference::names::MAX_DIMENSIONS;
 
 /// Text is read in blocks of this size, for which the compiler emits vector instructions.
-const BLOCK: usize = 16;
+const BLOCK: usize = 32;
 /// A window on this selects the first bytes of a block.
 const SELECTORS: [[u8; BLOCK]; 2] = [[0xFF; BLOCK], [0; BLOCK]];
 

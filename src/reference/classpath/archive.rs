@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 
 use libdeflater::Decompressor;
 use rawzip::{CompressionMethod, FileReader, ReaderAt, ZipLocator};
@@ -38,13 +38,11 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn from_file(mut file: File, length: u64) -> io::Result<Self> {
+    pub fn from_file(file: File, length: u64) -> io::Result<Self> {
         if length > SMALL_ARCHIVE {
             return Ok(Self { reader: Box::new(FileReader::from(file)), length });
         }
-        let mut bytes = vec![0; length as usize];
-        file.read_exact(&mut bytes)?;
-        Ok(Self::from_bytes(bytes))
+        limits::read_exactly(file, length, SMALL_ARCHIVE).map(Self::from_bytes)
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {

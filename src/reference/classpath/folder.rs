@@ -14,7 +14,10 @@ pub fn contains(root: &Path, name: &str) -> bool {
 /// `None` if there is no such file. A folder of that name is an error.
 pub fn read(root: &Path, name: &str, limit: u64) -> Option<io::Result<Vec<u8>>> {
     let file = File::open(stays_inside(name).then(|| root.join(name))?).ok()?;
-    Some(file.metadata().and_then(|metadata| limits::read_to_end(file, metadata.len(), limit)))
+    Some(file.metadata().and_then(|metadata| match metadata.is_dir() {
+        true => Err(io::ErrorKind::IsADirectory.into()),
+        false => limits::read_exactly(file, metadata.len(), limit),
+    }))
 }
 
 /// What Java reads from the URL of a folder: its sorted names, one on each line.

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::entry::Entry;
 use super::manifest::Manifest;
@@ -45,7 +46,7 @@ struct Search {
     /// The positions of the sources that have no listing, ascending.
     unindexed: Vec<usize>,
     /// For each name, the jars that hold it, by ascending position.
-    index: HashMap<Box<str>, Vec<(usize, JarFile)>>,
+    index: HashMap<Box<str>, SmallVec<[(usize, JarFile); 1]>>,
 }
 
 impl ClassPath {
@@ -141,7 +142,7 @@ fn open_file(path: &Path) -> Option<(File, u64)> {
 
 impl Search {
     fn first_from(&self, name: &str, from: usize) -> Option<(usize, Candidate)> {
-        let jars = self.index.get(name).map_or(&[][..], Vec::as_slice);
+        let jars = self.index.get(name).map_or(&[][..], SmallVec::as_slice);
         let jar = jars.get(jars.partition_point(|(position, _)| *position < from));
         let other = self.unindexed.get(self.unindexed.partition_point(|position| *position < from));
         let (position, jar_file) = match (jar, other) {
@@ -160,9 +161,11 @@ impl Search {
         let position = self.sources.len();
         self.index.reserve(listing.len());
         for (name, file) in listing {
-            let copies = self.index.entry(name).or_insert_with(|| Vec::with_capacity(1));
-            copies.pop_if(|(earlier, _)| *earlier == position);
-            copies.push((position, file));
+            let copies = self.index.entry(name).or_default();
+            match copies.last_mut() {
+                Some((earlier, hidden)) if *earlier == position => *hidden = file,
+                _ => copies.push((position, file)),
+            }
         }
         // Going to the front makes the search depth-first.
         let references: Vec<_> = jar.manifest.iter().flat_map(Manifest::class_path).collect();

@@ -36,7 +36,7 @@ const SPARE_TIME: Duration = Duration::from_secs(60);
 pub fn program(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<String> {
     let mut stage = Stage::new()?;
     let staged = stage.stage(fault.scenario)?;
-    let request = Request::new(fault.scenario, &staged, &stage.application);
+    let request = Request::new(fault.scenario, &staged);
     let mut members = vec![method("steps", "Throwable", &statements(fault, &request))];
     members.extend(trial(fault).map(|statements| method("trial", "Throwable", &[statements])));
     let mut writes = files::entries(fault.scenario, &staged)?;
