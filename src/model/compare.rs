@@ -80,10 +80,10 @@ impl Comparer<'_> {
         let mut sound = true;
         for (position, (&due, answer)) in loads.iter().zip(&seen.loads).enumerate() {
             let name = match step {
-                Step::Load { name, .. } => name.clone(),
-                _ => step.asks().swap_remove(position).name,
+                Step::Load { name, .. } => name,
+                _ => &step.asks()[position].name,
             };
-            sound &= self.class(Aspect::Class, position, Some(&name), due, answer);
+            sound &= self.class(Aspect::Class, position, Some(name), due, answer);
         }
         let counts = |outcome: &Outcome| {
             outcome.is_ok_and(|def| self.world.defs[def].class.is_some_and(|class| class.code.is_some()))
@@ -211,7 +211,7 @@ impl Comparer<'_> {
         let all: Vec<_> = files.iter().filter_map(|&file| Some(Copy { file, digest: digest(file)? })).collect();
         let first = &all[..all.len().min(1)];
         let known = |digest| staged.file_with(digest).is_some() || application_resource(name) == Some(digest);
-        let url_is_wrong = compare_copies(first, &lookup.url, known).is_some();
+        let mut url_is_wrong = false;
         let kind = |contents: &[Content]| {
             contents.first().map(|content| if let Content::Bytes(digest) = content { Some(*digest) } else { None })
         };
@@ -220,9 +220,13 @@ impl Comparer<'_> {
             (Aspect::Stream, first, &lookup.stream),
             (Aspect::List, &all[..], &lookup.list),
         ] {
+            if url_is_wrong && kind(observed) == kind(&lookup.url) {
+                continue;
+            }
             let symptom = compare_copies(due, observed, known);
+            url_is_wrong |= aspect == Aspect::Url && symptom.is_some();
             let has_two_readings = symptom == Some(Symptom::Misordered) && could_be_short(due, observed);
-            if !has_two_readings && (aspect == Aspect::Url || !url_is_wrong || kind(observed) != kind(&lookup.url)) {
+            if !has_two_readings {
                 let detail =
                     |comparer: &Self| (Expected::Copies(due.to_vec()), comparer.words.contents(observed, Some(name)));
                 self.compare(aspect, symptom, detail);

@@ -35,7 +35,7 @@ impl<'a> World<'a> {
             return NOT_FOUND;
         }
         let before = self.binding(node, name);
-        let outcome = match self.defined(node, name) {
+        let outcome = match self.own_class(node, before) {
             Some(def) => Ok(self.own_again(node, def)),
             None => {
                 self.walk.unsure |= self.leans_on_closed(node);

@@ -10,7 +10,7 @@ use super::layout::{Layout, facts_where};
 use super::predict::{Prediction, Then};
 use super::words::Words;
 use super::world::World;
-use crate::history::{Definer, History, Loss, Moment, Observation};
+use crate::history::{ClassInfo, Definer, History, Loss, Moment, Observation};
 use crate::profile::{Capability, Target};
 use crate::scenario::names::{Element, array_element};
 use crate::scenario::{Parent, Scenario, Step};
@@ -25,21 +25,16 @@ pub fn cases(
     history: &History,
 ) -> Vec<Case> {
     // Only a class from the scenario's files shows how the subject defines classes.
-    let answers = history.observations.iter().flat_map(|seen| &seen.loads);
-    let definers = || {
-        answers
-            .clone()
-            .filter_map(class_of)
-            .filter(|info| {
-                info.mark.as_deref().is_some_and(|mark| FileId::from_mark(mark, staged.salt).is_some())
-                    || !target.has(Capability::Jvm)
-            })
-            .map(|info| info.definer)
+    let is_telling = |info: &ClassInfo| {
+        !target.has(Capability::Jvm)
+            || info.mark.as_deref().is_some_and(|mark| FileId::from_mark(mark, staged.salt).is_some())
     };
+    let classes = || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(class_of);
     let is_subject = |node: usize| scenario.loaders.get(node).is_some_and(|loader| !loader.suite);
-    let defines_itself = definers().any(|definer| matches!(definer, Definer::Loader(node) if is_subject(node)));
+    let defines_itself =
+        classes().any(|info| matches!(info.definer, Definer::Loader(node) if is_subject(node)) && is_telling(info));
     // A Java loader may be a facade until it shows that it is not.
-    let facade = definers().any(|definer| matches!(definer, Definer::Other(_)))
+    let facade = classes().any(|info| matches!(info.definer, Definer::Other(_)) && is_telling(info))
         || target.has(Capability::Jvm) && !defines_itself;
     let null_parent = scenario.loaders.iter().any(|loader| !loader.suite && loader.parent == Parent::Null);
     let comparer = Comparer {
@@ -164,16 +159,16 @@ impl<'a> Judge<'a> {
 
     /// Whether the class is one that the JDK or the subject's own classpath has, unknown to the model.
     fn answers_from_outside(&mut self, seen: &Observation) -> bool {
-        let outside = seen.loads.iter().chain(&seen.returned).filter_map(class_of).any(|info| {
+        let from_runtime =
+            |info: &&ClassInfo| matches!(info.definer, Definer::Bootstrap | Definer::Platform | Definer::Application);
+        let outside = seen.loads.iter().chain(&seen.returned).filter_map(class_of).filter(from_runtime).any(|info| {
             let name = match array_element(&info.name) {
                 Some(Element::Class(element)) => element,
                 Some(Element::Primitive) => return false,
                 None => &info.name,
             };
-            let from_runtime = matches!(info.definer, Definer::Bootstrap | Definer::Platform | Definer::Application);
             let asked = self.comparer.world.walk.touched.iter().any(|&(_, asked)| asked == name);
-            from_runtime
-                && asked
+            asked
                 && builtin(name).is_none()
                 && self.comparer.world.layout.class_candidates(name).is_empty()
         });

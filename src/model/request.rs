@@ -3,7 +3,7 @@
 use super::builtin::builtin;
 use super::case::Fact;
 use super::layout::facts_where;
-use super::world::{Def, DefId, NOT_FOUND, Outcome, World};
+use super::world::{Binding, Def, DefId, NOT_FOUND, Outcome, World};
 use crate::history::{Definer, ErrorKind};
 use crate::scenario::Route;
 use crate::scenario::names::{Element, array_element, is_binary_name, is_unusual, package};
@@ -62,7 +62,9 @@ impl<'a> World<'a> {
     }
 
     fn class_request(&mut self, node: usize, name: &'a str, route: Route) -> Outcome {
-        let (before, known_defs) = (self.binding(node, name), self.defs.len());
+        let binding = self.binding_mut(node, name);
+        let before = std::mem::replace(binding, Binding { asked: true, ..*binding });
+        let known_defs = self.defs.len();
         let outcome = match route {
             Route::ForName => self.vm_request(node, name),
             _ => self.load(node, name),
@@ -72,7 +74,6 @@ impl<'a> World<'a> {
             self.walk.unsure |=
                 self.facade || self.nodes[node].closed || outcome.ok() != self.defined(node, name) || outcome.is_err();
         }
-        self.binding_mut(node, name).asked = true;
         let earlier = before.answered.filter(|_| before.asked);
         self.walk.facts |= self.name_facts(name)
             | self.holder_facts(node, name, outcome)
@@ -103,7 +104,9 @@ impl<'a> World<'a> {
     fn holder_facts(&self, node: usize, name: &'a str, outcome: Outcome) -> enumset::EnumSet<Fact> {
         let mut facts = enumset::EnumSet::new();
         let mut within_reach = usize::from(builtin(name).is_some());
-        for other in (0..self.nodes.len()).filter(|&other| self.nodes[other].built && self.holds_class(other, name)) {
+        let candidates = self.layout.class_candidates(name);
+        let holds = |&other: &usize| self.copies(other, candidates, name).next().is_some();
+        for other in (0..self.nodes.len()).filter(|_| !candidates.is_empty()).filter(holds) {
             if self.scenario.chain(node).any(|each| each == other)
                 || self.scenario.loaders[node].siblings.contains(&other)
             {

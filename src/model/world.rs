@@ -184,7 +184,12 @@ impl<'a> World<'a> {
 
     /// The class of this name that `node` has itself defined.
     pub fn defined(&self, node: usize, name: &'a str) -> Option<DefId> {
-        self.binding(node, name).recorded.filter(|&def| self.defs[def].definer == Definer::Loader(node))
+        self.own_class(node, self.binding(node, name))
+    }
+
+    /// The class of a binding of `node`'s, if it has defined it itself.
+    pub fn own_class(&self, node: usize, binding: Binding) -> Option<DefId> {
+        binding.recorded.filter(|&def| self.defs[def].definer == Definer::Loader(node))
     }
 
     pub fn add(&mut self, def: Def<'a>) -> DefId {
@@ -223,11 +228,13 @@ impl<'a> World<'a> {
 
     /// The file among `candidates` that `slot` serves.
     fn served(&self, slot: &Slot, candidates: &[Candidate], name: &str) -> Option<Candidate> {
-        let entry = &self.layout.entries[slot.entry];
-        let versioned = entry.kind == EntryKind::Jar && entry.manifest.multi_release && !name.starts_with("META-INF/");
-        let applies = |release| versioned && (9..=self.target.release).contains(&release);
         let first = candidates.partition_point(|file| file.entry < slot.entry);
         let here = candidates[first..].iter().take_while(|file| file.entry == slot.entry && !slot.empty);
+        let applies = |release| {
+            let entry = &self.layout.entries[slot.entry];
+            let versioned = entry.kind == EntryKind::Jar && entry.manifest.multi_release;
+            versioned && !name.starts_with("META-INF/") && (9..=self.target.release).contains(&release)
+        };
         let present = here.filter(|file| (!file.late || slot.generation > 0) && file.release.is_none_or(applies));
         present.max_by_key(|file| file.release).copied()
     }

@@ -8,7 +8,8 @@ pub fn class_file(name: &str) -> Option<String> {
     let bytes = name.as_bytes();
     // Without an early exit, the compiler vectorises each pass.
     let reserved = bytes.iter().fold(false, |found, byte| found | matches!(byte, b'/' | b';' | b'['));
-    if reserved || name.is_empty() || name.starts_with('.') || name.ends_with('.') || name.contains("..") {
+    let doubled = bytes.array_windows().fold(false, |found, pair| found | (pair == b".."));
+    if reserved || doubled || name.is_empty() || name.starts_with('.') || name.ends_with('.') {
         return None;
     }
     let mut file = Vec::with_capacity(name.len() + ".class".len());
@@ -19,7 +20,7 @@ pub fn class_file(name: &str) -> Option<String> {
 
 /// The package of a class; empty for the unnamed package.
 pub fn package_of(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(package, _)| package)
+    &name[..name.bytes().rposition(|byte| byte == b'.').unwrap_or(0)]
 }
 
 /// Whether only the JDK may define a class of this name.

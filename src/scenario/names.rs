@@ -16,12 +16,13 @@ pub fn class_file(name: &str) -> String {
 
 /// `p.q.A` gives `p.q`; the default package is empty.
 pub fn package(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(package, _)| package)
+    &name[..name.bytes().rposition(|byte| byte == b'.').unwrap_or(0)]
 }
 
 /// Whether a class can have this name (JVMS 4.2.1).
 pub fn is_binary_name(name: &str) -> bool {
-    name.split('.').all(|part| !part.is_empty()) && !name.contains(['/', ';', '['])
+    let is_part = |part: &[u8]| !part.is_empty() && !part.iter().any(|byte| matches!(byte, b'/' | b';' | b'['));
+    name.as_bytes().split(|&byte| byte == b'.').all(is_part)
 }
 
 /// Whether `name` is a relative path that stays inside its root and has one spelling.
@@ -31,7 +32,7 @@ pub fn is_plain_path(name: &str) -> bool {
 
 /// Whether `name` has characters that Java source would not use without thought.
 pub fn is_unusual(name: &str) -> bool {
-    !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._/-".contains(&byte))
+    !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'/' | b'-'))
 }
 
 /// What an array is made of.

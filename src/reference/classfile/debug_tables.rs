@@ -15,10 +15,8 @@ pub struct Body {
 
 impl Body {
     pub fn check_lines(self, table: &mut Cursor) -> Checked<()> {
-        for [start, _line] in rows(table)? {
-            ensure(usize::from(start) < self.code_length, "line number out of range")?;
-        }
-        Ok(())
+        let last_start = rows(table)?.fold(0, |last, [start, _line]| last.max(start));
+        ensure(usize::from(last_start) < self.code_length, "line number out of range")
     }
 
     /// `slots` checks the type of a variable and gives its size.

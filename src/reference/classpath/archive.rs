@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io;
 
 use libdeflater::Decompressor;
-use rawzip::{CompressionMethod, FileReader, ReaderAt, ZipLocator};
+use rawzip::{CompressionMethod, ZipLocator};
 
+use super::storage::Storage;
 use crate::reference::limits;
 
-/// An archive up to this size is read at once, and holds no descriptor.
-const SMALL_ARCHIVE: u64 = 64 << 10;
 /// Holds the largest central directory record: 46 bytes and three fields of up to 64 KiB.
 const DIRECTORY_BUFFER: u64 = 200 << 10;
+const DIRECTORY_RECORD: u64 = 46;
 const LOCAL_HEADER: usize = 30;
 /// Room for a usual name and extra field, so that one read fetches both header and data.
 const HEADER_SLACK: usize = 256;
@@ -32,30 +32,24 @@ pub struct Member {
     method: CompressionMethod,
 }
 
-pub struct Archive {
-    reader: Box<dyn ReaderAt + Send + Sync>,
-    length: u64,
-}
+pub struct Archive(Storage);
 
 impl Archive {
     pub fn from_file(file: File, length: u64) -> io::Result<Self> {
-        if length > SMALL_ARCHIVE {
-            return Ok(Self { reader: Box::new(FileReader::from(file)), length });
-        }
-        limits::read_exactly(file, length, SMALL_ARCHIVE).map(Self::from_bytes)
+        Storage::of_file(file, length).map(Self)
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self { length: bytes.len() as u64, reader: Box::new(bytes) }
+        Self(Storage::Memory(bytes))
     }
 
     /// The members in directory order, or `None` if this is not a sound zip file.
     pub fn list(&self) -> Option<Vec<(Box<str>, Member)>> {
         // rawzip needs room for its fixed-size records however short the file is.
-        let mut buffer = vec![0; self.length.clamp(128, DIRECTORY_BUFFER) as usize];
-        let zip = ZipLocator::new().locate_in_reader(&self.reader, &mut buffer, self.length).ok()?;
+        let mut buffer = vec![0; self.0.length().clamp(128, DIRECTORY_BUFFER) as usize];
+        let zip = ZipLocator::new().locate_in_reader(self.0.reader(), &mut buffer, self.0.length()).ok()?;
         let mut records = zip.entries(&mut buffer);
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(zip.entries_hint().min(self.0.length() / DIRECTORY_RECORD) as usize);
         while let Some(record) = records.next_entry().ok()? {
             let member = Member {
                 header_offset: record.local_header_offset(),
@@ -70,37 +64,26 @@ impl Archive {
 
     /// Like the JDK, does not check the CRC. Sizes are checked before anything is allocated.
     pub fn read(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
-        let size = limits::check_size(member.size, limit)?;
-        let (buffer, start) = self.stored_bytes(member, limit)?;
-        let stored = &buffer[start..];
+        let (size, stored_size) = (limits::check_size(member.size, limit)?, limits::check_size(member.stored_size, limit)?);
+        let mut record = self.0.fetch(member.header_offset, LOCAL_HEADER + HEADER_SLACK + stored_size)?;
+        let start = data_start(&record).ok_or_else(|| corrupt("bad local header"))?;
+        if record.len() < start + stored_size {
+            record = self.0.fetch(member.header_offset, start + stored_size)?;
+        }
+        let stored = record.get(start..start + stored_size).ok_or_else(|| corrupt("member beyond the end of the archive"))?;
         match member.method {
             CompressionMethod::STORE => Ok(stored.to_vec()),
             CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => inflate(stored, size),
             _ => Err(corrupt("unsupported compression method or impossible size")),
         }
     }
+}
 
-    /// A buffer that ends with the member's data, and where in it the data starts.
-    fn stored_bytes(&self, member: Member, limit: u64) -> io::Result<(Vec<u8>, usize)> {
-        let size = limits::check_size(member.stored_size, limit)?;
-        let available = self.length.saturating_sub(member.header_offset);
-        if available < (LOCAL_HEADER + size) as u64 {
-            return Err(corrupt("member beyond the end of the archive"));
-        }
-        let mut bytes = vec![0; available.min((LOCAL_HEADER + HEADER_SLACK + size) as u64) as usize];
-        self.reader.read_exact_at(&mut bytes, member.header_offset)?;
-        if !bytes.starts_with(b"PK\x03\x04") {
-            return Err(corrupt("bad local header"));
-        }
-        let length_at = |at: usize| usize::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
-        let start = LOCAL_HEADER + length_at(26) + length_at(28);
-        let fetched = bytes.len();
-        bytes.resize(start + size, 0);
-        if let Some(missing) = bytes.get_mut(fetched..) {
-            self.reader.read_exact_at(missing, member.header_offset + fetched as u64)?;
-        }
-        Ok((bytes, start))
-    }
+/// The length of the local header that `record` starts with, with its name and extra field.
+fn data_start(record: &[u8]) -> Option<usize> {
+    let header = record.first_chunk::<LOCAL_HEADER>().filter(|header| header.starts_with(b"PK\x03\x04"))?;
+    let length_at = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
+    Some(LOCAL_HEADER + length_at(26) + length_at(28))
 }
 
 /// The name and size of each file in the jar at `path`.

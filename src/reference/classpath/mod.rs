@@ -5,6 +5,7 @@ mod folder;
 mod http;
 pub mod jar;
 mod source;
+mod storage;
 pub mod url;
 
 use std::collections::VecDeque;
