@@ -1,6 +1,7 @@
 //! Works out one step: what it should give, and what it does to the world.
 
 use enumset::EnumSet;
+use smallvec::SmallVec;
 
 use super::case::Fact;
 use super::execute::Return;
@@ -16,7 +17,7 @@ use crate::stage::FileId;
 #[derive(Debug, Default)]
 pub struct Prediction {
     /// For each class that it asks for.
-    pub loads: Vec<Outcome>,
+    pub loads: SmallVec<[Outcome; 2]>,
     pub then: Then,
 }
 
@@ -78,7 +79,7 @@ impl<'a> World<'a> {
     }
 
     pub fn predict(&mut self, step: &'a Step) -> Prediction {
-        let mut loads = Vec::new();
+        let mut loads = SmallVec::<[Outcome; 2]>::new();
         let mut load = |world: &mut Self, loader: usize, name: &'a str, route| {
             loads.push(world.request(loader, name, route));
             loads.last().and_then(|outcome| outcome.ok())

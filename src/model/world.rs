@@ -2,6 +2,7 @@
 
 use enumset::EnumSet;
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::builtin::Builtin;
 use super::case::Fact;
@@ -100,8 +101,8 @@ pub struct Walk<'a> {
     pub may_stall: bool,
     pub reaches_subject: bool,
     pub touched: Vec<(usize, &'a str)>,
-    pub defining: Vec<(usize, &'a str)>,
-    pub new_packages: Vec<(usize, &'a str)>,
+    pub defining: SmallVec<[(usize, &'a str); 2]>,
+    pub new_packages: SmallVec<[(usize, &'a str); 2]>,
     pub depth: usize,
 }
 
@@ -143,7 +144,7 @@ impl<'a> World<'a> {
             target,
             layout,
             nodes: scenario.loaders.iter().map(|_| Node::default()).collect(),
-            defs: Vec::new(),
+            defs: Vec::with_capacity(scenario.steps.len() / 2),
             bindings: HashMap::with_capacity_and_hasher(scenario.steps.len() * 2, <_>::default()),
             shared: HashMap::default(),
             packages: HashMap::default(),

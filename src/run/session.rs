@@ -96,12 +96,26 @@ impl Session {
 
     /// Runs scenarios until the subject is lost, and tells how many it ran.
     pub fn run(&mut self, scenarios: &[Scenario], mode: Mode, mut each: impl FnMut(usize, Executed)) -> Result<usize> {
-        let is_java = self.subject.launcher.is_java();
-        if self.driver.is_none() || self.served > SCENARIOS_PER_PROCESS || mode == Mode::Isolated && !is_java {
+        let must_isolate = mode == Mode::Isolated && !self.subject.launcher.is_java();
+        if self.driver.is_none() || self.served > SCENARIOS_PER_PROCESS || must_isolate {
             let start = Instant::now();
             self.start(false)?;
             self.pace.waste(start);
         }
+        let mut ran = 0;
+        // A scenario that changes files passes them on to the next, so it must end before that is staged.
+        for group in scenarios.split_inclusive(Scenario::changes_files) {
+            ran += self.run_together(group, mode, |position, executed| each(ran + position, executed))?;
+            if self.driver.is_none() {
+                break;
+            }
+        }
+        Ok(ran)
+    }
+
+    /// Stages all of `scenarios`, and sends them at once.
+    fn run_together(&mut self, scenarios: &[Scenario], mode: Mode, mut each: impl FnMut(usize, Executed)) -> Result<usize> {
+        let is_java = self.subject.launcher.is_java();
         let (mut staged, mut requests) = (Vec::new(), Vec::new());
         for scenario in scenarios {
             let files = self.stage.stage(scenario)?;
@@ -112,7 +126,7 @@ impl Session {
             staged.push(files);
             requests.push(Arc::new(request));
         }
-        let mut driver = self.driver.take().expect("it was started above");
+        let mut driver = self.driver.take().expect("`run` has started it");
         driver.send(&requests);
         self.served += requests.len();
         for (position, (request, staged)) in requests.iter().zip(staged).enumerate() {

@@ -6,10 +6,11 @@ mod http;
 mod image;
 mod jar;
 mod location;
+mod staged;
 
 use std::fs;
 use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -21,9 +22,9 @@ pub use contents::{Contents, FileId, url_path};
 pub use image::Image;
 pub use jar::jar;
 pub use location::Location;
+pub use staged::{Move, Staged, rename_if_present};
 
 use crate::error::{Doing, Result};
-use crate::history::Digest;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE};
 use crate::scenario::{Class, Entry, EntryKind, Resource, Scenario, Step};
 use crate::scratch::Scratch;
@@ -36,50 +37,6 @@ pub fn application_image(kind: EntryKind) -> Image {
     let resource = Resource { name: APPLICATION_RESOURCE.into(), ..Resource::default() };
     let entries = [Entry { resources: vec![resource], ..Entry::new(kind, [Class::new(APPLICATION_CLASS)]) }];
     Image::new(&entries, 0, 0, APPLICATION_SALT)
-}
-
-/// The files of one scenario, deleted on drop.
-#[derive(Debug)]
-pub struct Staged {
-    entries: Arc<Vec<Entry>>,
-    /// The folder that holds them all.
-    pub root: PathBuf,
-    /// Part of every mark.
-    pub salt: u32,
-    /// Where each entry is.
-    pub locations: Vec<Location>,
-    /// The application path. It is a jar if some entry is, since a miss in a folder costs a system call.
-    pub application: Location,
-    /// By entry, generation and file.
-    digests: Vec<Vec<Arc<[Digest]>>>,
-}
-
-impl Staged {
-    /// The digest of a file that was staged.
-    pub fn digest(&self, id: FileId) -> Digest {
-        self.digests[id.entry][id.generation][id.file]
-    }
-
-    /// A file with this digest.
-    pub fn file_with(&self, digest: Digest) -> Option<FileId> {
-        self.digests.iter().enumerate().find_map(|(entry, generations)| {
-            generations.iter().enumerate().find_map(|(generation, files)| {
-                files.iter().position(|known| *known == digest).map(|file| FileId { entry, generation, file })
-            })
-        })
-    }
-
-    /// Where version `generation` of an entry waits until a step moves it into place.
-    pub fn waiting(&self, entry: usize, generation: usize) -> PathBuf {
-        self.root.join(format!("new-{entry}-{generation}"))
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        // Whatever is left goes with the scratch folder.
-        let _ = fs::remove_dir_all(&self.root);
-    }
 }
 
 /// The bytes of the latest entries, kept for scenarios that need a copy of their own.
@@ -102,10 +59,29 @@ impl Images {
     }
 }
 
+/// Staged files, and how many versions of each entry are among them.
+#[derive(Debug)]
+struct Written {
+    staged: Arc<Staged>,
+    generations: Vec<usize>,
+}
+
+impl Written {
+    /// Moves the files to `root`, as they were written. `None` if they are in use, or the system refuses.
+    fn pass_on(self, root: &Path) -> Option<Vec<usize>> {
+        let staged = Arc::into_inner(self.staged)?;
+        staged.undo_moves().and_then(|()| fs::rename(&staged.root, root)).ok()?;
+        Some(self.generations)
+    }
+}
+
 /// A temporary folder that stages one scenario after another. No path is used twice.
 #[derive(Debug)]
 pub struct Stage {
+    /// The files of the last scenario that left them alone.
     shared: Option<Arc<Staged>>,
+    /// Those of the last one that changed them.
+    changed: Option<Written>,
     images: Images,
     server: Option<http::Server>,
     /// The suite's files for the application path, as a folder.
@@ -127,6 +103,7 @@ impl Stage {
         };
         Ok(Self {
             shared: None,
+changed: None,
             images: Images::new(&Arc::default()),
             server: None,
             application: application("application", EntryKind::Folder)?,
@@ -140,70 +117,86 @@ impl Stage {
         !self.scratch.path().join("APPLICATION").exists()
     }
 
-    /// Writes the scenario's files, or reuses the last ones if they are the same and stay so.
+    /// Gives the scenario its files, and writes only those that an earlier one cannot pass on.
     ///
     /// # Errors
     /// If the files cannot be written.
     pub fn stage(&mut self, scenario: &Scenario) -> Result<Arc<Staged>> {
+        if self.images.entries != scenario.entries {
+            self.images = Images::new(&scenario.entries);
+        }
         // Open files can be counted only if no other scenario has had them.
-        if scenario.changes_files() || scenario.steps.contains(&Step::Release) {
-            return self.write(scenario);
+        if scenario.steps.contains(&Step::Release) {
+            return Ok(self.write(scenario, None)?.staged);
+        }
+        if scenario.changes_files() {
+            let earlier = self.changed.take().filter(|earlier| earlier.staged.entries == scenario.entries);
+            let files = self.write(scenario, earlier)?;
+            return Ok(Arc::clone(&self.changed.insert(files).staged));
         }
         if let Some(shared) = self.shared.as_ref().filter(|shared| shared.entries == scenario.entries) {
             return Ok(Arc::clone(shared));
         }
-        let staged = self.write(scenario)?;
-        self.shared = Some(Arc::clone(&staged));
-        Ok(staged)
+        let files = self.write(scenario, None)?;
+        Ok(Arc::clone(self.shared.insert(files.staged)))
     }
 
-    fn write(&mut self, scenario: &Scenario) -> Result<Arc<Staged>> {
+    /// Stages under a new root. The `earlier` files, of the same entries, move there if they are free to.
+    fn write(&mut self, scenario: &Scenario, earlier: Option<Written>) -> Result<Written> {
+        let mut staged = self.lay_out(&scenario.entries)?;
+        let last_generations = staged.plan_moves(&scenario.steps);
+        let mut generations = match earlier.and_then(|earlier| earlier.pass_on(&staged.root)) {
+            Some(generations) => generations,
+            None => fs::create_dir(&staged.root).doing("create", &staged.root).map(|()| vec![0; scenario.entries.len()])?,
+        };
+        for (index, (last, on_disk)) in last_generations.into_iter().zip(&mut generations).enumerate() {
+            for generation in *on_disk..=last {
+                self.write_version(&staged, index, generation)?;
+                *on_disk += 1;
+            }
+            staged.digests.push((0..=last).map(|generation| Arc::clone(&self.images.get(index, generation).digests)).collect());
+        }
+        Ok(Written { staged: Arc::new(staged), generations })
+    }
+
+    /// Chooses the paths, and writes nothing.
+    fn lay_out(&mut self, entries: &Arc<Vec<Entry>>) -> Result<Staged> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let folder = format!("s{}", NEXT.fetch_add(1, Ordering::Relaxed));
-        let entries = &scenario.entries;
-        if self.images.entries != *entries {
-            self.images = Images::new(entries);
-        }
-        let has_jar = entries.iter().any(|entry| entry.kind == EntryKind::Jar);
-        let mut staged = Staged {
-            application: if has_jar { &self.application_jar } else { &self.application }.clone(),
-            entries: Arc::clone(entries),
-            root: self.scratch.path().join(&folder),
-            salt: self.images.salt,
-            locations: Vec::new(),
-            digests: Vec::new(),
-        };
-        let mut rewrites = vec![0; entries.len()];
-        for step in &scenario.steps {
-            if let Step::Rewrite { entry } = step {
-                rewrites[*entry] += 1;
-            }
-        }
-        fs::create_dir(&staged.root).doing("create", &staged.root)?;
+        let root = self.scratch.path().join(&folder);
+        let mut locations = Vec::with_capacity(entries.len());
         for (index, entry) in entries.iter().enumerate() {
             let relative = entry.relative_path(index);
-            let mut location = Location::on_disk(staged.root.join(&relative), entry.kind);
+            let mut location = Location::on_disk(root.join(&relative), entry.kind);
             if entry.kind == EntryKind::Http {
                 location.url =
                     format!("http://{}/{folder}/{}", self.server()?.address, contents::url_path(&relative, entry.kind));
             }
-            if entry.decoy {
-                image::write_file(&staged.root.join(relative + ".outside"), b"a file outside the classpath")?;
-            }
-            let mut digests = Vec::new();
-            for generation in 0..=rewrites[index] {
-                let image = self.images.get(index, generation);
-                digests.push(Arc::clone(&image.digests));
-                let path = if generation == 0 { location.path.clone() } else { staged.waiting(index, generation) };
-                image.write(&path)?;
-                if generation > 0 && image.is_file() {
-                    postdate(&path, generation)?;
-                }
-            }
-            staged.locations.push(location);
-            staged.digests.push(digests);
+            locations.push(location);
         }
-        Ok(Arc::new(staged))
+        let has_jar = entries.iter().any(|entry| entry.kind == EntryKind::Jar);
+        Ok(Staged {
+            entries: Arc::clone(entries),
+            root,
+            salt: self.images.salt,
+            locations,
+            application: if has_jar { &self.application_jar } else { &self.application }.clone(),
+            digests: Vec::new(),
+            moves: Vec::new(),
+        })
+    }
+
+    fn write_version(&mut self, staged: &Staged, entry: usize, generation: usize) -> Result<()> {
+        let (image, place) = (self.images.get(entry, generation), &staged.locations[entry].path);
+        if generation > 0 {
+            let path = staged.waiting(entry, generation);
+            image.write(&path)?;
+            return if image.is_file() { postdate(&path, generation) } else { Ok(()) };
+        }
+        if staged.entries[entry].decoy {
+            image::write_file(&place.with_added_extension("outside"), b"a file outside the classpath")?;
+        }
+        image.write(place)
     }
 
     fn server(&mut self) -> Result<&http::Server> {

@@ -21,7 +21,7 @@ use crate::profile::Capability;
 use crate::reference::Order;
 use java::{JavaLoader, Jvm};
 use protocol::Request;
-use rust::{Adapter, InProcess, Racing, Reference};
+use rust::{Adapter, InProcess, Racing, Runner, Reference};
 
 /// An implementation to check.
 #[derive(Clone)]
@@ -80,11 +80,11 @@ impl Subject {
     fn rust<A: Adapter>(make: Arc<dyn Fn() -> A + Send + Sync>, racing: Racing<A>) -> Self {
         let launcher = Arc::new(InProcess { make, racing });
         let served = Arc::clone(&launcher);
-        let serve = Arc::new(move || rust::serve(&(served.make)(), &served.racing));
+        let serve = Arc::new(move || rust::serve(Runner::new((served.make)(), served.racing.clone())));
         let here = Arc::clone(&launcher);
         let run_here = Arc::new(move |request: &Request| {
             let mut observations = Vec::new();
-            rust::run(&(here.make)(), &Racing::NEVER, request, |seen| observations.push(seen));
+            Runner::new((here.make)(), Racing::NEVER).run(request, |seen| observations.push(seen));
             observations
         });
         let type_name =

@@ -8,7 +8,7 @@ use crate::history::Observation;
 use crate::profile::Capability;
 use crate::scenario::names::{DECOY_NAME, DECOY_PATH};
 use crate::scenario::{Class, Loader, Scenario, Step, is_default};
-use crate::stage::{Location, Staged, class_file};
+use crate::stage::{Location, Move, Staged, class_file};
 
 pub const VERSION: u32 = 1;
 
@@ -70,7 +70,7 @@ pub struct Command {
     pub bytes: Option<String>,
     /// For `rewrite` and `delete`: renames to make in order, each if its source exists.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub moves: Vec<[PathBuf; 2]>,
+    pub moves: Vec<Move>,
     #[serde(flatten)]
     pub step: Step,
 }
@@ -78,7 +78,6 @@ pub struct Command {
 impl Request {
     pub fn new(scenario: &Scenario, staged: &Staged) -> Self {
         let count = scenario.steps.iter().position(Step::is_last).map_or(scenario.steps.len(), |last| last + 1);
-        let mut generations = vec![0; scenario.entries.len()];
         let command = |(position, step): (usize, &Step)| {
             let mut command = Command { bytes: None, moves: Vec::new(), step: step.clone() };
             match &mut command.step {
@@ -91,14 +90,7 @@ impl Request {
                     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
                     *name = name.replace(DECOY_NAME, &file_name).replace(DECOY_PATH, &path.to_string_lossy()).into();
                 }
-                Step::Rewrite { entry } | Step::Delete { entry } => {
-                    let path = &staged.locations[*entry].path;
-                    command.moves.push([path.clone(), staged.root.join(format!("old-{position}"))]);
-                    if matches!(step, Step::Rewrite { .. }) {
-                        generations[*entry] += 1;
-                        command.moves.push([staged.waiting(*entry, generations[*entry]), path.clone()]);
-                    }
-                }
+                Step::Rewrite { .. } | Step::Delete { .. } => command.moves.extend(staged.moves_of(position).cloned()),
                 _ => {}
             }
             command

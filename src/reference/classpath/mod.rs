@@ -96,7 +96,10 @@ impl ClassPath {
 
     fn open_next(&self, search: &mut Search) {
         let (entry, may_be_jar, may_be_folder) = match search.unopened.pop_front() {
-            Some(Unopened::Given(entry)) => (entry, true, true),
+            Some(Unopened::Given(entry)) => {
+    let may_be_jar = !entry.as_path().is_some_and(ends_with_separator);
+    (entry, may_be_jar, true)
+}
             Some(Unopened::ListedFolder(path)) => (path.into(), false, true),
             Some(Unopened::ListedJar(path)) => (path.into(), true, false),
             None => return,
@@ -132,6 +135,11 @@ impl ClassPath {
             Layout::Jar { release: self.release }
         }
     }
+}
+
+/// Such a path cannot name a file, so the system need not be asked.
+fn ends_with_separator(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()))
 }
 
 /// A regular file and its length.

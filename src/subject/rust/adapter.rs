@@ -75,7 +75,7 @@ pub trait Adapter: 'static {
         Vec::new()
     }
 
-    /// The application loader of a runtime whose classpath is `path`.
+    /// The application loader of a runtime whose classpath is `path`. It is kept from scenario to scenario.
     fn application_loader(&self, path: &Location) -> Outcome<Self::Loader> {
         Err(Failure::Unsupported)
     }

@@ -1,12 +1,15 @@
 //! Carries out the steps of one scenario on an [`Adapter`].
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::adapter::{Adapter, Failure, Outcome, Returned};
 use super::race;
 use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Event, Lookup, Observation, Thrown};
 use crate::scenario::{Ask, Parent, Route, Step};
+use crate::stage::rename_if_present;
 use crate::subject::protocol::{Command, Request};
 
 /// A lattice of interfaces has more paths than classes.
@@ -45,21 +48,42 @@ fn load<A: Adapter>(adapter: &A, loader: &A::Loader, name: &str, route: Route) -
     }
 }
 
-/// Answers each step of `request` through `emit`, and then closes the loaders.
-pub fn run<A: Adapter>(adapter: &A, racing: &Racing<A>, request: &Request, mut emit: impl FnMut(Observation)) {
-    let count = request.loaders.len();
-    let loaders = std::iter::repeat_with(|| None).take(count).collect();
-    let mut host =
-        Host { adapter, racing, request, loaders, closed: vec![false; count], application: None, classes: Vec::new() };
-    for command in &request.steps {
-        let mut seen = Observation::default();
-        emit(match host.perform(command, &mut seen) {
-            Ok(()) => seen,
-            Err(Failure::Unsupported) => Observation { unsupported: true, ..Observation::default() },
-            Err(Failure::Threw(thrown)) => Observation { refused: Some(thrown), ..Observation::default() },
-        });
+/// An adapter that runs one scenario after another.
+pub struct Runner<A: Adapter> {
+    /// By path. As in a JVM, an application loader outlasts the scenarios.
+    applications: HashMap<PathBuf, Option<A::Loader>>,
+    // Declared after its loaders, so that it outlives them.
+    adapter: A,
+    racing: Racing<A>,
+}
+
+impl<A: Adapter> Runner<A> {
+    pub fn new(adapter: A, racing: Racing<A>) -> Self {
+        Self { applications: HashMap::default(), adapter, racing }
     }
-    let _ = host.close_all();
+
+    /// Answers each step of `request` through `emit`, and then closes the loaders.
+    pub fn run(&mut self, request: &Request, mut emit: impl FnMut(Observation)) {
+        let count = request.loaders.len();
+        let mut host = Host {
+            adapter: &self.adapter,
+            racing: &self.racing,
+            request,
+            loaders: std::iter::repeat_with(|| None).take(count).collect(),
+            closed: vec![false; count],
+            application: self.applications.entry(request.application.path.clone()).or_default(),
+            classes: Vec::new(),
+        };
+        for command in &request.steps {
+            let mut seen = Observation::default();
+            emit(match host.perform(command, &mut seen) {
+                Ok(()) => seen,
+                Err(Failure::Unsupported) => Observation { unsupported: true, ..Observation::default() },
+                Err(Failure::Threw(thrown)) => Observation { refused: Some(thrown), ..Observation::default() },
+            });
+        }
+        let _ = host.close_all();
+    }
 }
 
 struct Host<'a, A: Adapter> {
@@ -68,7 +92,7 @@ struct Host<'a, A: Adapter> {
     request: &'a Request,
     loaders: Vec<Option<A::Loader>>,
     closed: Vec<bool>,
-    application: Option<A::Loader>,
+    application: &'a mut Option<A::Loader>,
     classes: Vec<A::Class>,
 }
 
@@ -130,9 +154,7 @@ impl<A: Adapter> Host<'_, A> {
             }
             Step::Rewrite { .. } | Step::Delete { .. } => {
                 let mut moves = command.moves.iter();
-                moves
-                    .try_for_each(|[from, to]| if from.exists() { std::fs::rename(from, to) } else { Ok(()) })
-                    .map_err(|_| Failure::Unsupported)?;
+                moves.try_for_each(|[from, to]| rename_if_present(from, to)).map_err(|_| Failure::Unsupported)?;
             }
             Step::Dispose { loader } => self.close(*loader)?,
             Step::Release => {
@@ -165,7 +187,7 @@ impl<A: Adapter> Host<'_, A> {
         }
         plan.needs().try_for_each(|needed| self.build(needed))?;
         if plan.parent == Parent::Application && self.application.is_none() {
-            self.application = Some(self.adapter.application_loader(&self.request.application)?);
+            *self.application = Some(self.adapter.application_loader(&self.request.application)?);
         }
         let parent = match plan.parent {
             Parent::Null => None,
@@ -183,6 +205,7 @@ impl<A: Adapter> Host<'_, A> {
     fn load(&mut self, loader: usize, name: &str, route: Route, seen: &mut Observation) -> Outcome<Option<usize>> {
         let answer = self.answer(load(self.adapter, self.loader(loader), name, route))?;
         let class = if let Answer::Class(info) = &answer { Some(info.id as usize) } else { None };
+        seen.loads.reserve_exact(1);
         seen.loads.push(answer);
         Ok(class)
     }
@@ -199,7 +222,7 @@ impl<A: Adapter> Host<'_, A> {
         let adapter = self.adapter;
         let defines =
             |loader: &Option<A::Loader>| loader.as_ref().is_some_and(|loader| adapter.defined_by(&class, loader));
-        let outside = || if defines(&self.application) { Definer::Application } else { Definer::Bootstrap };
+        let outside = || if defines(self.application) { Definer::Application } else { Definer::Bootstrap };
         let definer = self.loaders.iter().position(defines).map_or_else(outside, Definer::Loader);
         let (name, mark) = (adapter.name(&class), adapter.mark(&class));
         let supers = if depth < MAX_SUPERTYPE_DEPTH { adapter.supertypes(&class) } else { Vec::new() };

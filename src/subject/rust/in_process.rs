@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::adapter::Adapter;
-use super::host::{self, Racing};
+use super::host::{Racing, Runner};
 use super::race::THREAD_NAME;
 use crate::error::{Error, Result};
 use crate::history::{History, Loss, Observation};
@@ -42,12 +42,12 @@ impl<A: Adapter> Launcher for InProcess<A> {
         let done = Arc::<Mutex<Done>>::default();
         let (make, racing, record) = (Arc::clone(&self.make), self.racing.clone(), Arc::clone(&done));
         let serve = move || {
-            let adapter = make();
+            let mut runner = Runner::new(make(), racing);
             announce.send(Watched::this_thread()).ok()?;
             queue.iter().try_for_each(|batch| {
                 // Without a driver, nobody waits for the rest of the batch.
                 let goes_on = |request: &Arc<Request>| {
-                    Arc::strong_count(&record) > 1 && survives(&adapter, &racing, request, &record)
+                    Arc::strong_count(&record) > 1 && survives(&mut runner, request, &record)
                 };
                 let alive = batch.iter().all(goes_on);
                 wake.send(()).ok().filter(|()| alive)
@@ -69,9 +69,9 @@ impl<A: Adapter> Launcher for InProcess<A> {
 }
 
 /// Runs one scenario and records its history.
-fn survives<A: Adapter>(adapter: &A, racing: &Racing<A>, request: &Request, done: &Mutex<Done>) -> bool {
+fn survives<A: Adapter>(runner: &mut Runner<A>, request: &Request, done: &Mutex<Done>) -> bool {
     done.lock().observations.reserve(request.steps.len());
-    let run = || host::run(adapter, racing, request, |seen| done.lock().observations.push(seen));
+    let run = || runner.run(request, |seen| done.lock().observations.push(seen));
     let loss = catch_unwind(AssertUnwindSafe(run)).err().map(|panic| Loss::Crash(panic_words(&*panic)));
     let (alive, done) = (loss.is_none(), &mut *done.lock());
     done.histories.push_back(History { observations: std::mem::take(&mut done.observations), loss, new_branches: 0 });

@@ -8,7 +8,7 @@ mod reference;
 mod serve;
 
 pub use adapter::{Adapter, Failure, Outcome, Returned};
-pub use host::{Racing, run};
+pub use host::{Racing, Runner};
 pub use in_process::InProcess;
 pub use race::pause_point;
 pub use reference::Reference;

@@ -20,7 +20,11 @@ impl From<LoadError> for Failure {
 }
 
 fn entry(location: &Location) -> Entry {
-    if location.url.starts_with("http:") { (&location.url).into() } else { (&location.path).into() }
+    match location.url.ends_with('/') {
+        _ if location.url.starts_with("http:") => (&location.url).into(),
+        true => location.path.join("").into(),
+        false => (&location.path).into(),
+    }
 }
 
 fn extends(class: &Class, ancestor: &Class) -> bool {

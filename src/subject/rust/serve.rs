@@ -3,18 +3,18 @@
 use std::io::{self, BufRead, BufWriter, Write};
 
 use super::adapter::Adapter;
-use super::host::{self, Racing};
+use super::host::Runner;
 use crate::history::Observation;
 use crate::subject::protocol::{Greeting, Request, VERSION};
 
 /// Answers requests on standard input until it ends.
-pub fn serve<A: Adapter>(adapter: &A, racing: &Racing<A>) -> io::Result<()> {
+pub fn serve<A: Adapter>(mut runner: Runner<A>) -> io::Result<()> {
     let mut out = BufWriter::new(claim_stdout()?);
     send(&mut out, &Greeting { protocol: VERSION, ..Greeting::default() })?;
     for line in io::stdin().lock().lines() {
         let request: Request = serde_json::from_str(&line?)?;
         let mut written = Ok(());
-        host::run(adapter, racing, &request, |seen| {
+        runner.run(&request, |seen| {
             written = std::mem::replace(&mut written, Ok(())).and_then(|()| send(&mut out, &seen))
         });
         written?;
