@@ -2,6 +2,7 @@
 
 use enumset::EnumSetType;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::scenario::{Name, is_default};
 
@@ -37,7 +38,7 @@ pub struct Observation {
     pub refused: Option<Thrown>,
     /// The answer to each class that the step asks for.
     #[serde(skip_serializing_if = "is_default")]
-    pub loads: Vec<Answer>,
+    pub loads: SmallVec<[Answer; 1]>,
     /// What `run()` gave.
     #[serde(skip_serializing_if = "is_default")]
     pub returned: Option<Answer>,
@@ -102,7 +103,7 @@ pub struct ClassInfo {
     pub definer: Definer,
     /// The mark of the file that it came from.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub mark: Option<String>,
+    pub mark: Option<Name>,
     /// Its superclass and interfaces; for an array, its innermost element. The JDK's may be left out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supers: Vec<ClassInfo>,

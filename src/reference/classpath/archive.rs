@@ -10,6 +10,8 @@ use rawzip::{CompressionMethod, ZipLocator};
 use super::storage::Storage;
 use crate::reference::limits;
 
+/// The search for the end of the directory goes backwards in steps of this size.
+const END_BUFFER: usize = 1 << 10;
 /// Holds the largest central directory record: 46 bytes and three fields of up to 64 KiB.
 const DIRECTORY_BUFFER: u64 = 200 << 10;
 const DIRECTORY_RECORD: u64 = 46;
@@ -45,11 +47,12 @@ impl Archive {
 
     /// The members in directory order, or `None` if this is not a sound zip file.
     pub fn list(&self) -> Option<Vec<(Box<str>, Member)>> {
-        // rawzip needs room for its fixed-size records however short the file is.
-        let mut buffer = vec![0; self.0.length().clamp(128, DIRECTORY_BUFFER) as usize];
-        let zip = ZipLocator::new().locate_in_reader(self.0.reader(), &mut buffer, self.0.length()).ok()?;
+        let length = self.0.length();
+        let zip = ZipLocator::new().locate_in_reader(self.0.reader(), &mut [0; END_BUFFER], length).ok()?;
+        // rawzip needs room for its fixed-size records however short the directory is.
+        let mut buffer = vec![0; length.saturating_sub(zip.directory_offset()).clamp(128, DIRECTORY_BUFFER) as usize];
         let mut records = zip.entries(&mut buffer);
-        let mut members = Vec::with_capacity(zip.entries_hint().min(self.0.length() / DIRECTORY_RECORD) as usize);
+        let mut members = Vec::with_capacity(zip.entries_hint().min(length / DIRECTORY_RECORD) as usize);
         while let Some(record) = records.next_entry().ok()? {
             let member = Member {
                 header_offset: record.local_header_offset(),

@@ -14,12 +14,13 @@ use crate::reference::limits;
 const SMALL: u64 = 64 << 10;
 /// A file up to this size is read whole once it proves busy, which saves a system call for each member.
 const MEDIUM: u64 = 16 << 20;
-/// A file is busy when one part in this many has been read.
-const BUSY_SHARE: u64 = 16;
+/// A file is busy after this many reads, and one more for each `BYTES_PER_READ` of its length.
+const FEWEST_READS: u64 = 32;
+const BYTES_PER_READ: u64 = 64 << 10;
 
 pub enum Storage {
     Memory(Vec<u8>),
-    File { reader: FileReader, length: u64, fetched: AtomicU64, whole: OnceLock<Option<Vec<u8>>> },
+    File { reader: FileReader, length: u64, reads: AtomicU64, whole: OnceLock<Option<Vec<u8>>> },
 }
 
 impl Storage {
@@ -27,7 +28,7 @@ impl Storage {
         if length <= SMALL {
             return limits::read_exactly(file, length, SMALL).map(Self::Memory);
         }
-        Ok(Self::File { reader: file.into(), length, fetched: AtomicU64::new(0), whole: OnceLock::new() })
+        Ok(Self::File { reader: file.into(), length, reads: AtomicU64::new(0), whole: OnceLock::new() })
     }
 
     pub fn length(&self) -> u64 {
@@ -48,17 +49,17 @@ impl Storage {
     pub fn fetch(&self, offset: u64, count: usize) -> io::Result<Cow<'_, [u8]>> {
         let start = offset.min(self.length());
         let count = (self.length() - start).min(count as u64);
-        match self.in_memory(count) {
+        match self.in_memory() {
             Some(bytes) => Ok(bytes[start as usize..][..count as usize].into()),
             None => self.read(start, count).map(Cow::from),
         }
     }
 
-    fn in_memory(&self, wanted: u64) -> Option<&[u8]> {
+    fn in_memory(&self) -> Option<&[u8]> {
         match self {
             Self::Memory(bytes) => Some(bytes),
-            Self::File { length, fetched, whole, .. } => {
-                let is_busy = || *length <= MEDIUM && fetched.fetch_add(wanted, Relaxed) > length / BUSY_SHARE;
+            Self::File { length, reads, whole, .. } => {
+                let is_busy = || *length <= MEDIUM && reads.fetch_add(1, Relaxed) > FEWEST_READS + length / BYTES_PER_READ;
                 whole.get().or_else(|| is_busy().then(|| whole.get_or_init(|| self.read(0, *length).ok())))?.as_deref()
             }
         }

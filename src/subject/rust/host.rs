@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::adapter::{Adapter, Failure, Outcome, Returned};
 use super::race;
 use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Event, Lookup, Observation, Thrown};
-use crate::scenario::{Ask, Parent, Route, Step};
+use crate::scenario::{Ask, Name, Parent, Route, Step};
 use crate::stage::rename_if_present;
 use crate::subject::protocol::{Command, Request};
 
@@ -93,7 +93,14 @@ struct Host<'a, A: Adapter> {
     loaders: Vec<Option<A::Loader>>,
     closed: Vec<bool>,
     application: &'a mut Option<A::Loader>,
-    classes: Vec<A::Class>,
+    /// A class's position here is its id.
+    classes: Vec<Known<A>>,
+}
+
+struct Known<A: Adapter> {
+    class: A::Class,
+    name: Name,
+    mark: Option<Name>,
 }
 
 impl<A: Adapter> Host<'_, A> {
@@ -112,11 +119,11 @@ impl<A: Adapter> Host<'_, A> {
             Step::Load { loader, name, route, .. } => _ = self.load(*loader, name, *route, seen)?,
             Step::Inspect { loader, name } => {
                 let class = self.load(*loader, name, Route::Direct, seen)?;
-                seen.origin = class.and_then(|class| adapter.origin(&self.classes[class]).ok()).map(Box::new);
+                seen.origin = class.and_then(|class| adapter.origin(&self.classes[class].class).ok()).map(Box::new);
             }
             Step::Run { loader, name } => {
                 seen.returned =
-                    match self.load(*loader, name, Route::Direct, seen)?.map(|class| adapter.run(&self.classes[class]))
+                    match self.load(*loader, name, Route::Direct, seen)?.map(|class| adapter.run(&self.classes[class].class))
                     {
                         None | Some(Ok(None) | Err(Failure::Unsupported)) => None,
                         Some(Ok(Some(Returned::Nothing))) => Some(Answer::Null),
@@ -133,7 +140,7 @@ impl<A: Adapter> Host<'_, A> {
                     seen,
                 )?);
                 seen.assignable =
-                    pair.and_then(|(from, to)| adapter.is_assignable(&self.classes[from], &self.classes[to]).ok());
+                    pair.and_then(|(from, to)| adapter.is_assignable(&self.classes[from].class, &self.classes[to].class).ok());
             }
             Step::FindLoaded { loader, name } => {
                 let found = adapter.find_loaded(self.loader(*loader), name).transpose();
@@ -205,7 +212,7 @@ impl<A: Adapter> Host<'_, A> {
     fn load(&mut self, loader: usize, name: &str, route: Route, seen: &mut Observation) -> Outcome<Option<usize>> {
         let answer = self.answer(load(self.adapter, self.loader(loader), name, route))?;
         let class = if let Answer::Class(info) = &answer { Some(info.id as usize) } else { None };
-        seen.loads.reserve_exact(1);
+        
         seen.loads.push(answer);
         Ok(class)
     }
@@ -224,14 +231,16 @@ impl<A: Adapter> Host<'_, A> {
             |loader: &Option<A::Loader>| loader.as_ref().is_some_and(|loader| adapter.defined_by(&class, loader));
         let outside = || if defines(self.application) { Definer::Application } else { Definer::Bootstrap };
         let definer = self.loaders.iter().position(defines).map_or_else(outside, Definer::Loader);
-        let (name, mark) = (adapter.name(&class), adapter.mark(&class));
+        
         let supers = if depth < MAX_SUPERTYPE_DEPTH { adapter.supertypes(&class) } else { Vec::new() };
-        let id = self.classes.iter().position(|known| adapter.same_class(known, &class)).unwrap_or_else(|| {
-            self.classes.push(class);
+        let id = self.classes.iter().position(|known| adapter.same_class(&known.class, &class)).unwrap_or_else(|| {
+            let (name, mark) = (adapter.name(&class).into(), adapter.mark(&class).map(Name::from));
+            self.classes.push(Known { class, name, mark });
             self.classes.len() - 1
         });
         let supers = supers.into_iter().map(|each| self.describe(each, depth + 1)).collect();
-        ClassInfo { id: id as u32, name: name.into(), definer, mark, supers }
+        let Known { name, mark, .. } = &self.classes[id];
+        ClassInfo { id: id as u32, name: name.clone(), definer, mark: mark.clone(), supers }
     }
 
     fn close(&mut self, index: usize) -> Outcome<()> {
