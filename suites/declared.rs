@@ -2,10 +2,24 @@
 
 mod support;
 
-use loadercheck::{Check, JavaLoader, Profile, Subject};
+use loadercheck::{Check, JavaLoader, Profile, Source, Subject};
 use rstest::rstest;
 
 const SIBLINGS: &str = "order = ['parent', 'siblings', 'self']";
+
+fn deliberate(name: &str) -> Subject {
+    let classpath = Some(support::classes("declared").into());
+    Subject::java(&JavaLoader { classpath, ..JavaLoader::new(format!("Deliberate${name}")) }).unwrap()
+}
+
+#[test]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn a_package_that_is_left_to_the_parent_is_inferred() {
+    let profile = Check::new(deliberate("Container")).infer().unwrap();
+    assert_eq!(profile.class_order("p.A"), [Source::Own, Source::Parent]);
+    assert_eq!(profile.class_order("javax.p.A"), [Source::Parent, Source::Own]);
+    assert_eq!(profile.resource_order("javax/p/r.txt"), [Source::Parent, Source::OwnIfAbsent]);
+}
 
 #[rstest]
 #[case("OwnAsFallback", "", "resource-order = ['parent', 'self-if-absent']")]
@@ -18,8 +32,7 @@ const SIBLINGS: &str = "order = ['parent', 'siblings', 'self']";
 #[case("OneSibling", SIBLINGS, "capabilities.several-siblings = false")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn one_line_of_a_profile_turns_findings_into_none(#[case] name: &str, #[case] rest: &str, #[case] line: &str) {
-    let classpath = Some(support::classes("declared").into());
-    let subject = Subject::java(&JavaLoader { classpath, ..JavaLoader::new(format!("Deliberate${name}")) }).unwrap();
+    let subject = deliberate(name);
     let check = |text: &str| {
         let profile = Profile::from_toml("profile".as_ref(), text).unwrap();
         Check::new(subject.clone()).profile(profile).strict(true).jobs(1).cases(1248).fail_fast(true).run().unwrap()

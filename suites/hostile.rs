@@ -168,6 +168,44 @@ fn the_python_example_is_clean() {
     assert_eq!(report.rule("identity/array-follows-element").unwrap().status, Status::Skipped);
 }
 
+/// The report on the Python example, with every `old` in its text replaced.
+fn edited_python_example(old: &str, new: &str) -> Report {
+    let (folder, text) =
+        (tempfile::tempdir().unwrap(), std::fs::read_to_string(support::fixture("python/subject.py")).unwrap());
+    assert!(text.contains(old));
+    let program = folder.path().join("subject.py");
+    std::fs::write(&program, text.replace(old, new)).unwrap();
+    let subject = Subject::exec(&format!("python3 '{}'", program.display()));
+    Check::new(subject).profile(Profile::parent_first()).only(["delegation"]).cases(CASES).jobs(1).run().unwrap()
+}
+
+#[rstest]
+#[case::leaves_the_package_off_its_exceptions("Thrown(\"java.lang.", "Thrown(\"")]
+#[case::overlooks_the_suites_loaders("not plan.get(\"suite\") and ", "")]
+fn a_program_is_not_blamed_for_a_shortcut(#[case] old: &str, #[case] new: &str) {
+    let report = edited_python_example(old, new);
+    assert_eq!(report.exit_code(), 0, "{report}");
+    assert_eq!(report.rule("delegation/miss-is-not-found").unwrap().status, Status::Passed);
+    assert_eq!(report.rule("delegation/through-child-agrees").unwrap().status, Status::Skipped);
+}
+
+#[test]
+fn a_child_that_swallows_errors_is_found_off_a_jvm() {
+    let swallowing = "    def load(self, name):
+        try:
+            return self.strictly(name)
+        except Thrown:
+            parent, self.parent = self.parent, None
+            try:
+                return self.strictly(name) if parent else None
+            finally:
+                self.parent = parent
+
+    def strictly(self, name):";
+    let report = edited_python_example("    def load(self, name: str) -> Json | None:", swallowing);
+    assert!(failed(&report).contains(&"delegation/parent-error-propagates"), "{report}");
+}
+
 #[rstest]
 #[case::no_greeting("echo Starting up; cat", "Starting up")]
 #[case::other_version(r#"echo '{"protocol":7}'; cat"#, "speaks protocol 1")]

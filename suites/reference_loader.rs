@@ -232,6 +232,34 @@ fn a_manifest_extends_the_path_and_describes_packages() {
 }
 
 #[test]
+fn a_large_jar_reads_the_same_before_and_after_it_is_held_in_memory() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut file = |number: usize| {
+        (format!("{number:0>width$}", width = number * 2), Vec::from_iter((0..1000).map(|_| rng.u8(..))))
+    };
+    let files: Vec<(String, Vec<u8>)> = (0..200).map(&mut file).collect();
+    let root = folder(&[]);
+    let path = root.path().join("large.jar");
+    fs::write(&path, jar(&files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect::<Vec<_>>())).unwrap();
+    let loader = loader_over(&path);
+
+    let reads_back = |(name, bytes): &(String, Vec<u8>)| loader.resource(name).unwrap().read().unwrap() == *bytes;
+    // The longest names come first: their headers take a second read.
+    assert!(files.iter().rev().all(reads_back));
+    fs::write(&path, b"").unwrap();
+    assert!(files.iter().all(reads_back));
+}
+
+#[test]
+fn a_path_that_ends_in_a_separator_is_no_jar() {
+    let root = folder(&[("B", OBJECT)]);
+    let path = root.path().join("a.jar");
+    fs::write(&path, jar(&[("A.class", &class("A", OBJECT))])).unwrap();
+    assert!(loader_over(&path).load_class("A").is_ok() && loader_over(&path.join("")).load_class("A").is_err());
+    assert!(loader_over(&root.path().join("")).load_class("B").is_ok());
+}
+
+#[test]
 fn a_zip_bomb_is_refused_by_its_declared_size() {
     let root = folder(&[]);
     let mut bomb = jar(&[("A.class", &class("A", OBJECT))]);

@@ -197,7 +197,11 @@ pub static THEMES: &[Theme] = &[
     theme(&["linkage"], enum_set!(F::Access | F::Supertypes), enum_set!(F::Code)),
     theme(&["concurrency"], enum_set!(F::Interrupts | F::Monitors), enum_set!(F::Resources | F::Routes | F::Packages)),
     theme(&["classpath"], enum_set!(F::Packages | F::Seals), enum_set!()),
-    theme(CORE, enum_set!(F::Arrays | F::OddNames | F::DefaultPackage | F::Confusable | F::Survey), enum_set!(EVERYDAY | F::Many)),
+    theme(
+        CORE,
+        enum_set!(F::Arrays | F::OddNames | F::DefaultPackage | F::Confusable | F::Survey),
+        enum_set!(EVERYDAY | F::Many),
+    ),
     theme(
         &["classpath", "resources"],
         enum_set!(F::AwkwardPaths | F::Resources | F::Escapes),

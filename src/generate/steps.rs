@@ -91,7 +91,8 @@ impl Steps<'_, '_> {
     /// Asks each loader for each name that no step has asked it for. Its loaders are built and its jars
     /// are open by now, so these are the cheapest new questions there are.
     fn survey(&mut self) {
-        let asked: HashSet<_> = self.scenario.steps.iter().flat_map(Step::asks).map(|ask| (ask.loader, ask.name)).collect();
+        let asked: HashSet<_> =
+            self.scenario.steps.iter().flat_map(Step::asks).map(|ask| (ask.loader, ask.name)).collect();
         let loaders = (0..self.scenario.loaders.len()).filter(|&loader| self.reaches_subject(loader));
         let names = || self.pool.classes.iter().chain(&self.pool.strangers);
         let mut open: Vec<_> = loaders.flat_map(|loader| names().map(move |name| (loader, name.clone()))).collect();

@@ -93,3 +93,26 @@ impl Generator {
         scenario
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::profile::Profile;
+    use crate::scenario::Step;
+
+    #[test]
+    fn a_survey_asks_each_loader_of_the_subject_for_each_class() {
+        let target = Target { profile: Profile::parent_first(), capabilities: EnumSet::all(), release: 17 };
+        assert!(theme(0).always.contains(Feature::Survey));
+        for scenario in (0..20).flat_map(|seed| Generator::new(&target, seed).scenarios(0..BLOCK)) {
+            let asked: HashSet<_> =
+                scenario.steps.iter().flat_map(Step::asks).map(|ask| (ask.loader, ask.name)).collect();
+            for (loader, _) in scenario.loaders.iter().enumerate().filter(|(_, loader)| !loader.suite) {
+                let mut classes = scenario.entries.iter().flat_map(|entry| &entry.classes);
+                assert!(classes.all(|class| asked.contains(&(loader, class.name.clone()))), "{}", scenario.to_toml());
+            }
+        }
+    }
+}

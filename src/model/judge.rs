@@ -168,9 +168,7 @@ impl<'a> Judge<'a> {
                 None => &info.name,
             };
             let asked = self.comparer.world.walk.touched.iter().any(|&(_, asked)| asked == name);
-            asked
-                && builtin(name).is_none()
-                && self.comparer.world.layout.class_candidates(name).is_empty()
+            asked && builtin(name).is_none() && self.comparer.world.layout.class_candidates(name).is_empty()
         });
         self.comparer.world.walk.unsure |= outside;
         outside

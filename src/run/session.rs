@@ -114,7 +114,12 @@ impl Session {
     }
 
     /// Stages all of `scenarios`, and sends them at once.
-    fn run_together(&mut self, scenarios: &[Scenario], mode: Mode, mut each: impl FnMut(usize, Executed)) -> Result<usize> {
+    fn run_together(
+        &mut self,
+        scenarios: &[Scenario],
+        mode: Mode,
+        mut each: impl FnMut(usize, Executed),
+    ) -> Result<usize> {
         let is_java = self.subject.launcher.is_java();
         let (mut staged, mut requests) = (Vec::new(), Vec::new());
         for scenario in scenarios {

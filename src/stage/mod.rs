@@ -7,6 +7,8 @@ mod image;
 mod jar;
 mod location;
 mod staged;
+#[cfg(test)]
+mod tests;
 
 use std::fs;
 use std::hash::BuildHasher;
@@ -103,7 +105,7 @@ impl Stage {
         };
         Ok(Self {
             shared: None,
-changed: None,
+            changed: None,
             images: Images::new(&Arc::default()),
             server: None,
             application: application("application", EntryKind::Folder)?,
@@ -147,14 +149,18 @@ changed: None,
         let last_generations = staged.plan_moves(&scenario.steps);
         let mut generations = match earlier.and_then(|earlier| earlier.pass_on(&staged.root)) {
             Some(generations) => generations,
-            None => fs::create_dir(&staged.root).doing("create", &staged.root).map(|()| vec![0; scenario.entries.len()])?,
+            None => {
+                fs::create_dir(&staged.root).doing("create", &staged.root).map(|()| vec![0; scenario.entries.len()])?
+            }
         };
         for (index, (last, on_disk)) in last_generations.into_iter().zip(&mut generations).enumerate() {
             for generation in *on_disk..=last {
                 self.write_version(&staged, index, generation)?;
                 *on_disk += 1;
             }
-            staged.digests.push((0..=last).map(|generation| Arc::clone(&self.images.get(index, generation).digests)).collect());
+            staged
+                .digests
+                .push((0..=last).map(|generation| Arc::clone(&self.images.get(index, generation).digests)).collect());
         }
         Ok(Written { staged: Arc::new(staged), generations })
     }

@@ -21,7 +21,7 @@ use crate::profile::Capability;
 use crate::reference::Order;
 use java::{JavaLoader, Jvm};
 use protocol::Request;
-use rust::{Adapter, InProcess, Racing, Runner, Reference};
+use rust::{Adapter, InProcess, Racing, Reference, Runner};
 
 /// An implementation to check.
 #[derive(Clone)]

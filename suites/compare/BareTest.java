@@ -15,7 +15,8 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * The peer of `loadercheck check`: a property test with no framework and no shrinking. Each case writes
- * 3 jars of 4 classes, builds 3 loaders, and checks who defines the class in each of 20 loads.
+ * 3 jars of 4 classes, builds 3 loaders, and checks who defines the class in each of 20 loads. With jars
+ * that serve many cases, it shows what the JVM can do when staging costs next to nothing.
  */
 public final class BareTest {
     private static final int LOADERS = 3;
@@ -25,6 +26,8 @@ public final class BareTest {
 
     private final Random random = new Random(1);
     private final List<String> names = new ArrayList<>();
+    private final Path[] jars = new Path[LOADERS];
+    private final List<List<String>> contents = new ArrayList<>();
     private long definitions;
 
     private BareTest() {
@@ -33,27 +36,39 @@ public final class BareTest {
         }
     }
 
-    /** Takes a folder and a number of seconds, and prints its totals as `check --json` names them. */
+    /** Takes a folder, seconds, and the cases for each set of jars. Prints its totals as `check --json` names them. */
     public static void main(String[] args) throws IOException {
         BareTest test = new BareTest();
         long start = System.nanoTime();
+        double nanos = Double.parseDouble(args[1]) * 1e9;
+        int casesPerJars = Integer.parseInt(args[2]);
         long cases = 0;
-        while (System.nanoTime() - start < Double.parseDouble(args[1]) * 1e9) {
-            test.runCase(Paths.get(args[0]), cases++);
+        while (System.nanoTime() - start < nanos) {
+            test.writeJars(Paths.get(args[0]), cases);
+            for (int i = 0; i < casesPerJars; i++) {
+                test.runCase(cases++);
+            }
+            for (Path jar : test.jars) {
+                Files.delete(jar);
+            }
         }
         System.out.println("{\"operations\": " + cases * LOADS + ", \"definitions\": " + test.definitions
                 + ", \"seconds\": " + (System.nanoTime() - start) / 1e9 + "}");
     }
 
-    private void runCase(Path folder, long number) throws IOException {
-        Path[] jars = new Path[LOADERS];
-        URLClassLoader[] loaders = new URLClassLoader[LOADERS];
-        int[] parents = new int[LOADERS];
-        List<List<String>> contents = new ArrayList<>();
+    private void writeJars(Path folder, long number) throws IOException {
+        contents.clear();
         for (int i = 0; i < LOADERS; i++) {
             Collections.shuffle(names, random);
             contents.add(new ArrayList<>(names.subList(0, CLASSES_PER_JAR)));
             jars[i] = Files.write(folder.resolve(number + "-" + i + ".jar"), jar(contents.get(i)));
+        }
+    }
+
+    private void runCase(long number) throws IOException {
+        URLClassLoader[] loaders = new URLClassLoader[LOADERS];
+        int[] parents = new int[LOADERS];
+        for (int i = 0; i < LOADERS; i++) {
             parents[i] = random.nextInt(i + 1) - 1;
             loaders[i] = new URLClassLoader(new URL[] {jars[i].toUri().toURL()}, parents[i] < 0 ? null : loaders[parents[i]]);
         }
@@ -74,9 +89,8 @@ public final class BareTest {
             }
         }
         definitions += defined.size();
-        for (int i = 0; i < LOADERS; i++) {
-            loaders[i].close();
-            Files.delete(jars[i]);
+        for (URLClassLoader loader : loaders) {
+            loader.close();
         }
     }
 

@@ -27,9 +27,9 @@ def machine() -> str:
 
 def main(programs: Path, work: Path, jars: list[str]) -> None:
     conditions = machine()
-    loadercheck, classes = programs / "compare-loadercheck", work / "classes"
+    loadercheck, classes = programs / "loadercheck", work / "classes"
     figures = runs.loads(programs / "compare-mimalloc", jars) + runs.loads(programs / "compare-system", jars)
-    bare = runs.bare_test(classes)
+    ceiling, bare = runs.ceiling(classes), runs.bare_test(classes)
     subjects = {"URLClassLoader": ["--java-loader", "java.net.URLClassLoader"], "the reference loader": []}
     checks = {
         subject + suffix: runs.check(loadercheck, options + jobs)
@@ -46,7 +46,7 @@ def main(programs: Path, work: Path, jars: list[str]) -> None:
             f"![The time that each loader takes; shorter is better]({PLOT.name})\n",
             tables.loads(figures),
             tables.growth(figures),
-            tables.rates(bare, checks),
+            tables.rates(bare, ceiling, checks),
         ]
     )
     print(text)

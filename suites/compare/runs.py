@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from figures import Figure, FirstBug, Rate
@@ -14,15 +16,19 @@ CHECK_SECONDS = 10
 FIRST_BUG_LIMIT_SECONDS = 15
 CORE_FAMILIES = "delegation/*,identity/*,caching/*"
 POLICY_COMMENT = "// policy:"
+# These three are as in `check`.
+JOBS = min(os.cpu_count() or 1, 4)
+SCENARIOS_PER_STAGING = 16
+DRIVER_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+UseTransparentHugePages", "-Xms160m", "-Xmn96m")
 JAVA = str(Path(os.environ["JAVA_HOME"], "bin/java")) if os.environ.get("JAVA_HOME") else "java"
 
 
-def output(*command: str | Path, env: dict[str, str] | None = None) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=env).stdout
+def output(*command: str | Path) -> str:
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def scratch() -> tempfile.TemporaryDirectory[str]:
-    """Both property tests write their jars here: in memory, where the system allows."""
+    """The bare test writes its jars where `check` does: in memory, if the system allows."""
     return tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
 
 
@@ -36,19 +42,26 @@ def loads(program: Path, jars: list[str]) -> list[Figure]:
     return [Figure(**json.loads(line)) for line in output(program, *jars).splitlines()]
 
 
-def bare_test(classes: Path) -> Rate:
-    print("Running the bare test", file=sys.stderr)
+def bare_test(classes: Path, cases_per_jars: int = 1, options: Sequence[str] = ()) -> Rate:
+    print("Running the bare test", *options, file=sys.stderr)
     with scratch() as folder:
-        return rate(output(JAVA, "-cp", classes, "BareTest", folder, str(CHECK_SECONDS)))
+        return rate(output(JAVA, *options, "-cp", classes, "BareTest", folder, str(CHECK_SECONDS), str(cases_per_jars)))
+
+
+def ceiling(classes: Path) -> Rate:
+    """The bare test with the advantages of `check` and none of its other work."""
+    with ThreadPoolExecutor(JOBS) as pool:
+        rates = list(pool.map(lambda _: bare_test(classes, SCENARIOS_PER_STAGING, DRIVER_OPTIONS), range(JOBS)))
+    return Rate(sum(each.operations for each in rates), sum(each.definitions for each in rates))
 
 
 def check(loadercheck: Path, options: list[str]) -> Rate:
     print("Running check", *options, file=sys.stderr)
-    with scratch() as folder:
+    with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         budget = ["--only", CORE_FAMILIES, "--time", f"{CHECK_SECONDS}s"]
         files = ["--json", str(report), "--out", f"{folder}/out"]
-        output(loadercheck, "check", *budget, *files, *options, env={**os.environ, "TMPDIR": folder})
+        output(loadercheck, "check", *budget, *files, *options)
         return rate(report.read_text())
 
 

@@ -105,8 +105,9 @@ def growth(figures: list[Figure]) -> str:
     return table(["Classes", "Jars", "Time", "Per class", "Peak heap", "Per class"], rows)
 
 
-def rates(bare: Rate, checks: dict[str, Rate]) -> str:
-    tests = {"The bare test": bare} | {f"`check` on {subject}": rate for subject, rate in checks.items()}
+def rates(bare: Rate, ceiling: Rate, checks: dict[str, Rate]) -> str:
+    tests = {"The bare test": bare, "The bare test on every core, reusing its jars": ceiling}
+    tests |= {f"`check` on {subject}": rate for subject, rate in checks.items()}
     rows = (
         [name, f"{rate.operations:,.0f}", f"{rate.operations / bare.operations:.2f}×", f"{rate.definitions:,.0f}"]
         for name, rate in tests.items()

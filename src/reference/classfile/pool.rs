@@ -114,7 +114,8 @@ impl<'a> Pool<'a> {
                 continue;
             }
             let content = at.take(FORMS[usize::from(tag)].ok_or("unknown constant pool tag")?.size as usize)?;
-            let ends = [content.first_chunk(), content.last_chunk()].map(|pair| pair.map_or(0, |pair| u16::from_be_bytes(*pair)));
+            let ends = [content.first_chunk(), content.last_chunk()]
+                .map(|pair| pair.map_or(0, |pair| u16::from_be_bytes(*pair)));
             constants.push(Constant { tag, body, ends, ..Constant::default() });
             tags |= 1 << tag;
             if matches!(tag, LONG | DOUBLE) {

@@ -67,13 +67,15 @@ impl Archive {
 
     /// Like the JDK, does not check the CRC. Sizes are checked before anything is allocated.
     pub fn read(&self, member: Member, limit: u64) -> io::Result<Vec<u8>> {
-        let (size, stored_size) = (limits::check_size(member.size, limit)?, limits::check_size(member.stored_size, limit)?);
+        let (size, stored_size) =
+            (limits::check_size(member.size, limit)?, limits::check_size(member.stored_size, limit)?);
         let mut record = self.0.fetch(member.header_offset, LOCAL_HEADER + HEADER_SLACK + stored_size)?;
         let start = data_start(&record).ok_or_else(|| corrupt("bad local header"))?;
         if record.len() < start + stored_size {
             record = self.0.fetch(member.header_offset, start + stored_size)?;
         }
-        let stored = record.get(start..start + stored_size).ok_or_else(|| corrupt("member beyond the end of the archive"))?;
+        let stored =
+            record.get(start..start + stored_size).ok_or_else(|| corrupt("member beyond the end of the archive"))?;
         match member.method {
             CompressionMethod::STORE => Ok(stored.to_vec()),
             CompressionMethod::DEFLATE if member.size <= member.stored_size * MAX_RATIO => inflate(stored, size),

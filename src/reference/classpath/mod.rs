@@ -97,9 +97,9 @@ impl ClassPath {
     fn open_next(&self, search: &mut Search) {
         let (entry, may_be_jar, may_be_folder) = match search.unopened.pop_front() {
             Some(Unopened::Given(entry)) => {
-    let may_be_jar = !entry.as_path().is_some_and(ends_with_separator);
-    (entry, may_be_jar, true)
-}
+                let may_be_jar = !entry.as_path().is_some_and(ends_with_separator);
+                (entry, may_be_jar, true)
+            }
             Some(Unopened::ListedFolder(path)) => (path.into(), false, true),
             Some(Unopened::ListedJar(path)) => (path.into(), true, false),
             None => return,

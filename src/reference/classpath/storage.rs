@@ -59,7 +59,8 @@ impl Storage {
         match self {
             Self::Memory(bytes) => Some(bytes),
             Self::File { length, reads, whole, .. } => {
-                let is_busy = || *length <= MEDIUM && reads.fetch_add(1, Relaxed) > FEWEST_READS + length / BYTES_PER_READ;
+                let is_busy =
+                    || *length <= MEDIUM && reads.fetch_add(1, Relaxed) > FEWEST_READS + length / BYTES_PER_READ;
                 whole.get().or_else(|| is_busy().then(|| whole.get_or_init(|| self.read(0, *length).ok())))?.as_deref()
             }
         }

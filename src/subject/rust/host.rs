@@ -122,15 +122,16 @@ impl<A: Adapter> Host<'_, A> {
                 seen.origin = class.and_then(|class| adapter.origin(&self.classes[class].class).ok()).map(Box::new);
             }
             Step::Run { loader, name } => {
-                seen.returned =
-                    match self.load(*loader, name, Route::Direct, seen)?.map(|class| adapter.run(&self.classes[class].class))
-                    {
-                        None | Some(Ok(None) | Err(Failure::Unsupported)) => None,
-                        Some(Ok(Some(Returned::Nothing))) => Some(Answer::Null),
-                        Some(Ok(Some(Returned::Count(count)))) => Some(Answer::Count(count)),
-                        Some(Ok(Some(Returned::Class(class)))) => Some(self.answer(Ok(class))?),
-                        Some(Err(Failure::Threw(thrown))) => Some(Answer::Threw(thrown)),
-                    };
+                seen.returned = match self
+                    .load(*loader, name, Route::Direct, seen)?
+                    .map(|class| adapter.run(&self.classes[class].class))
+                {
+                    None | Some(Ok(None) | Err(Failure::Unsupported)) => None,
+                    Some(Ok(Some(Returned::Nothing))) => Some(Answer::Null),
+                    Some(Ok(Some(Returned::Count(count)))) => Some(Answer::Count(count)),
+                    Some(Ok(Some(Returned::Class(class)))) => Some(self.answer(Ok(class))?),
+                    Some(Err(Failure::Threw(thrown))) => Some(Answer::Threw(thrown)),
+                };
             }
             Step::Cast { loader, name, to_loader, to_name } => {
                 let pair = self.load(*loader, name, Route::Direct, seen)?.zip(self.load(
@@ -139,8 +140,9 @@ impl<A: Adapter> Host<'_, A> {
                     Route::Direct,
                     seen,
                 )?);
-                seen.assignable =
-                    pair.and_then(|(from, to)| adapter.is_assignable(&self.classes[from].class, &self.classes[to].class).ok());
+                seen.assignable = pair.and_then(|(from, to)| {
+                    adapter.is_assignable(&self.classes[from].class, &self.classes[to].class).ok()
+                });
             }
             Step::FindLoaded { loader, name } => {
                 let found = adapter.find_loaded(self.loader(*loader), name).transpose();
@@ -212,7 +214,7 @@ impl<A: Adapter> Host<'_, A> {
     fn load(&mut self, loader: usize, name: &str, route: Route, seen: &mut Observation) -> Outcome<Option<usize>> {
         let answer = self.answer(load(self.adapter, self.loader(loader), name, route))?;
         let class = if let Answer::Class(info) = &answer { Some(info.id as usize) } else { None };
-        
+
         seen.loads.push(answer);
         Ok(class)
     }
@@ -231,7 +233,7 @@ impl<A: Adapter> Host<'_, A> {
             |loader: &Option<A::Loader>| loader.as_ref().is_some_and(|loader| adapter.defined_by(&class, loader));
         let outside = || if defines(self.application) { Definer::Application } else { Definer::Bootstrap };
         let definer = self.loaders.iter().position(defines).map_or_else(outside, Definer::Loader);
-        
+
         let supers = if depth < MAX_SUPERTYPE_DEPTH { adapter.supertypes(&class) } else { Vec::new() };
         let id = self.classes.iter().position(|known| adapter.same_class(&known.class, &class)).unwrap_or_else(|| {
             let (name, mark) = (adapter.name(&class).into(), adapter.mark(&class).map(Name::from));

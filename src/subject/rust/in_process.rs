@@ -46,9 +46,8 @@ impl<A: Adapter> Launcher for InProcess<A> {
             announce.send(Watched::this_thread()).ok()?;
             queue.iter().try_for_each(|batch| {
                 // Without a driver, nobody waits for the rest of the batch.
-                let goes_on = |request: &Arc<Request>| {
-                    Arc::strong_count(&record) > 1 && survives(&mut runner, request, &record)
-                };
+                let goes_on =
+                    |request: &Arc<Request>| Arc::strong_count(&record) > 1 && survives(&mut runner, request, &record);
                 let alive = batch.iter().all(goes_on);
                 wake.send(()).ok().filter(|()| alive)
             })
