@@ -176,7 +176,7 @@ fn edited_python_example(old: &str, new: &str) -> Report {
     let program = folder.path().join("subject.py");
     std::fs::write(&program, text.replace(old, new)).unwrap();
     let subject = Subject::exec(&format!("python3 '{}'", program.display()));
-    Check::new(subject).profile(Profile::parent_first()).only(["delegation"]).cases(CASES).jobs(1).run().unwrap()
+    Check::new(subject).profile(Profile::parent_first()).cases(CASES).jobs(1).run().unwrap()
 }
 
 #[rstest]
@@ -190,7 +190,7 @@ fn a_program_is_not_blamed_for_a_shortcut(#[case] old: &str, #[case] new: &str) 
 }
 
 #[test]
-fn a_child_that_swallows_errors_is_found_off_a_jvm() {
+fn off_a_jvm_falling_back_after_a_parents_error_is_a_finding_of_its_own() {
     let swallowing = "    def load(self, name):
         try:
             return self.strictly(name)
@@ -203,7 +203,7 @@ fn a_child_that_swallows_errors_is_found_off_a_jvm() {
 
     def strictly(self, name):";
     let report = edited_python_example("    def load(self, name: str) -> Json | None:", swallowing);
-    assert!(failed(&report).contains(&"delegation/parent-error-propagates"), "{report}");
+    assert_eq!(failed(&report), ["definition/wrong-name", "definition/no-fallback"], "{report}");
 }
 
 #[rstest]
