@@ -11,6 +11,7 @@ use crate::run::{Check, Progress};
 
 const REFRESH: Duration = Duration::from_millis(100);
 const LOG_EVERY: Duration = Duration::from_secs(60);
+const SLOW_START: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Style {
@@ -36,9 +37,12 @@ fn watch(progress: &Progress, style: Style, mut wait: impl FnMut() -> bool) {
     bar.set_style(ProgressStyle::with_template(template).expect("the template is well-formed"));
     let start = Instant::now();
     let (mut last_discovery, mut last_log) = ((start, 0), (start, 0, 0));
-    let mut goes_on = true;
+    let (mut goes_on, mut notice) = (true, Some(SLOW_START));
     while goes_on {
         goes_on = wait();
+        if !progress.started.load(Relaxed) && notice.take_if(|after| start.elapsed() > *after).is_some() {
+            bar.suspend(|| _ = writeln!(std::io::stderr(), "Still waiting for the subject to start and answer."));
+        }
         let [scenarios, findings, corpus, discoveries] =
             [&progress.scenarios, &progress.findings, &progress.corpus, &progress.discoveries]
                 .map(|count| count.load(Relaxed));

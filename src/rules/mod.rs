@@ -4,15 +4,16 @@ mod rule;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
-
 use enumset::EnumSet;
 use wildmatch::WildMatch;
 
 pub use rule::{Level, Rule, Verdict};
 
-use crate::model::{Aspect, Case};
+use rule::Scope;
+
+use crate::model::{Case, Fact};
 use crate::profile::{Capability, Target};
+use crate::scenario::Route;
 
 /// What a rule's file needs.
 mod prelude {
@@ -95,20 +96,19 @@ pub fn missing(rule: &Rule, target: &Target) -> EnumSet<Capability> {
     rule.needs.iter().copied().filter(|&needed| !target.has(needed)).collect()
 }
 
-/// The rules about `aspect`, in the order of blame. A `should`
-/// comes before a `must`: if a failure needs something that is only customary, it is no breach.
-/// The rules that speak of no particular circumstance come last.
-pub fn about(aspect: Aspect) -> &'static [&'static Rule] {
-    static BY_ASPECT: LazyLock<Vec<Vec<&Rule>>> = LazyLock::new(|| {
-        let mut ranked = RULES.to_vec();
-        ranked.sort_by_key(|rule| (rule.scope >= rule::Scope::Container, rule.level, rule.scope));
-        let about = |aspect| ranked.iter().copied().filter(|rule| rule.check.aspects.contains(aspect)).collect();
-        EnumSet::<Aspect>::all().iter().map(about).collect()
-    });
-    &BY_ASPECT[aspect as usize]
-}
-
-/// The rules that `case` breaks, the likeliest cause first.
-pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> + '_ {
-    about(case.aspect).iter().copied().filter(|rule| rule.check.verdict(case) == Verdict::Violated)
+/// The rules that `case` breaks, in the order of blame. A `should` comes before a `must`: if a
+/// failure needs something that is only customary, it is no breach. The rules that speak of no
+/// particular circumstance come last.
+pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> {
+    // Shrinking keeps such a route only if a plain call does not fail, which says more than the files do.
+    let detour = match case.deviation.as_ref().and_then(|deviation| Some(deviation.ask.as_ref()?.route)) {
+        Some(Route::Child) => Fact::AsParent.into(),
+        Some(Route::Resolve) => Fact::ResolveFlag.into(),
+        _ => EnumSet::new(),
+    };
+    let scope = |rule: &Rule| if rule.check.is_about(detour) { Scope::Detour } else { rule.scope };
+    let mut broken: Vec<_> =
+        RULES.iter().copied().filter(|rule| rule.check.verdict(case) == Verdict::Violated).collect();
+    broken.sort_by_key(|rule| (rule.scope >= Scope::Container, rule.level, scope(rule)));
+    broken.into_iter()
 }

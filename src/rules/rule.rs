@@ -32,6 +32,8 @@ pub enum Scope {
     Event,
     /// Arrays.
     Array,
+    /// What a rule about a route is promoted to, if the failing request itself takes that route.
+    Detour,
     /// Who else has a class.
     Neighbour,
     /// What was asked before.
@@ -123,9 +125,14 @@ impl Check {
         Self { symptoms, ..self }
     }
 
+    /// Whether one of `facts` is among those that bring it into play.
+    pub fn is_about(&self, facts: EnumSet<Fact>) -> bool {
+        !self.any_of.is_disjoint(facts)
+    }
+
     /// False if it speaks of no case that has one of `aspects` and some of `facts`.
     pub fn may_apply(&self, aspects: EnumSet<Aspect>, facts: EnumSet<Fact>) -> bool {
-        !self.aspects.is_disjoint(aspects) & (self.any_of.is_empty() | !self.any_of.is_disjoint(facts))
+        !self.aspects.is_disjoint(aspects) & (self.any_of.is_empty() | self.is_about(facts))
     }
 
     pub fn verdict(&self, case: &Case) -> Verdict {

@@ -4,9 +4,10 @@ use enumset::{EnumSet, enum_set};
 use rstest::rstest;
 
 use super::rule::each_of;
-use super::{Level, RULES, Verdict, about, broken_by, find, missing, select};
+use super::{Level, RULES, Verdict, broken_by, find, missing, select};
 use crate::model::{Aspect, Case, Deviation, Expected, Fact, Symptom};
 use crate::profile::{Capability, Profile, Target};
+use crate::scenario::{Ask, Route};
 
 fn case(aspect: Aspect, facts: EnumSet<Fact>, symptom: Option<Symptom>) -> Case {
     let deviation = |symptom| Deviation {
@@ -48,10 +49,20 @@ fn a_failure_is_blamed_on(#[case] facts: EnumSet<Fact>, #[case] rule: &str) {
     assert_eq!(broken_by(&case(Aspect::Class, facts, None)).count(), 0);
 }
 
+#[rstest]
+#[case(Route::Direct, Fact::AsParent, "identity/siblings-distinct")]
+#[case(Route::Child, Fact::AsParent, "delegation/through-child-agrees")]
+#[case(Route::Resolve, Fact::ResolveFlag, "delegation/resolve-flag-agrees")]
+fn a_failure_that_needs_a_route_is_blamed_on_it(#[case] route: Route, #[case] fact: Fact, #[case] rule: &str) {
+    let mut case = case(Aspect::Class, fact | Fact::Twin, Some(Symptom::WrongDefiner));
+    case.deviation.as_mut().unwrap().ask = Some(Ask { route, ..Ask::new(0, "p.A") });
+    assert_eq!(broken_by(&case).next().unwrap().id, rule);
+}
+
 #[test]
 fn no_failure_is_without_a_rule() {
     for aspect in EnumSet::<Aspect>::all() {
-        assert!(!about(aspect).is_empty(), "{aspect:?}");
+        assert!(RULES.iter().any(|rule| rule.check.aspects.contains(aspect)), "{aspect:?}");
     }
 }
 

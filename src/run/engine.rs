@@ -61,6 +61,7 @@ impl<'a> Engine<'a> {
             // If one of these fails, it fails again when it is first used.
             others.iter_mut().for_each(|session| _ = scope.spawn(|| session.start(false).is_ok()));
             let (abilities, footing) = abilities(first, &check.subject)?;
+            check.progress.started.store(true, Relaxed);
             let profile = check.profile.clone().map_or_else(|| infer(first, &abilities, footing), Ok)?;
             check_siblings(first, footing, &profile)?;
             Ok::<_, Error>((abilities.declaring(profile), footing))

@@ -23,6 +23,8 @@ const REMEMBERED_BATCHES: usize = 4;
 /// How far a run has come. Another thread may read it at any time.
 #[derive(Debug, Default)]
 pub struct Progress {
+    /// The subject has started, and has shown what it can do.
+    pub started: AtomicBool,
     /// Scenarios run.
     pub scenarios: AtomicU64,
     /// Findings made.
