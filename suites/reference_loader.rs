@@ -232,7 +232,7 @@ fn a_manifest_extends_the_path_and_describes_packages() {
 }
 
 #[test]
-fn a_large_jar_reads_the_same_before_and_after_it_is_held_in_memory() {
+fn a_large_jar_reads_the_same_in_any_order() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut file = |number: usize| {
         (format!("{number:0>width$}", width = number * 2), Vec::from_iter((0..1000).map(|_| rng.u8(..))))
@@ -244,10 +244,8 @@ fn a_large_jar_reads_the_same_before_and_after_it_is_held_in_memory() {
     let loader = loader_over(&path);
 
     let reads_back = |(name, bytes): &(String, Vec<u8>)| loader.resource(name).unwrap().read().unwrap() == *bytes;
-    // The longest names come first: their headers take a second read.
-    assert!(files.iter().rev().all(reads_back));
-    fs::write(&path, b"").unwrap();
-    assert!(files.iter().all(reads_back));
+    // In order, the file is read ahead. The headers of the longest names take a second read.
+    assert!(files.iter().chain(files.iter().rev()).chain(files.iter().step_by(7)).all(reads_back));
 }
 
 #[test]

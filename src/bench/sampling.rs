@@ -27,9 +27,12 @@ pub fn measure(
         samplers.push(contestant.prepare(workload)?.map(|stopwatch| Sampler::warm(stopwatch, time / 2)).transpose()?);
     }
     let deadline = Instant::now() + time * samplers.iter().flatten().count() as u32;
-    let mut turns = 0;
+    let (mut turns, mut rng) = (0, fastrand::Rng::with_seed(0));
+    let mut order: Vec<_> = samplers.iter_mut().flatten().collect();
     while turns < FEWEST_SAMPLES || Instant::now() < deadline {
-        samplers.iter_mut().flatten().try_for_each(Sampler::sample)?;
+        // A JVM's own threads go on for a while after its turn, so no one may always come next.
+        rng.shuffle(&mut order);
+        order.iter_mut().try_for_each(|sampler| sampler.sample())?;
         turns += 1;
     }
     Ok(samplers.into_iter().map(|sampler| sampler.map(Sampler::median)).collect())

@@ -29,6 +29,7 @@ def main(programs: Path, work: Path, jars: list[str]) -> None:
     conditions = machine()
     loadercheck, classes = programs / "loadercheck", work / "classes"
     figures = runs.loads(programs / "compare-mimalloc", jars) + runs.loads(programs / "compare-system", jars)
+    print("Running the bare test", file=sys.stderr)
     ceiling, bare = runs.ceiling(classes), runs.bare_test(classes)
     subjects = {"URLClassLoader": ["--java-loader", "java.net.URLClassLoader"], "the reference loader": []}
     checks = {

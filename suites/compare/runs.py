@@ -43,7 +43,6 @@ def loads(program: Path, jars: list[str]) -> list[Figure]:
 
 
 def bare_test(classes: Path, cases_per_jars: int = 1, options: Sequence[str] = ()) -> Rate:
-    print("Running the bare test", *options, file=sys.stderr)
     with scratch() as folder:
         return rate(output(JAVA, *options, "-cp", classes, "BareTest", folder, str(CHECK_SECONDS), str(cases_per_jars)))
 

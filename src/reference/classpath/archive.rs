@@ -42,7 +42,7 @@ impl Archive {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(Storage::Memory(bytes))
+        Self(Storage::Memory(bytes.into()))
     }
 
     /// The members in directory order, or `None` if this is not a sound zip file.

@@ -18,6 +18,8 @@ use ristretto::Ristretto;
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const TIME: Duration = Duration::from_millis(500);
+/// A round takes tens of milliseconds, and its target is a matter of a few percent.
+const WHOLE_JAR_TIME: Duration = Duration::from_secs(3);
 const JIT_WARM_UP: Duration = Duration::from_secs(2);
 const ONE_THREAD: Task = Task::Cold { threads: 1 };
 
@@ -45,7 +47,8 @@ impl Field {
     fn race(&mut self, kind: &str, input: &str, task: Task, classpath: &Classpath) -> Result {
         let workload = Workload::new(format!("{kind}/{input}"), task, classpath);
         let mut contestants: Vec<_> = self.0.iter_mut().map(|(_, each)| &mut **each as &mut dyn Contestant).collect();
-        let rounds = measure(&workload, &mut contestants, TIME)?;
+        let time = if matches!(kind, "one-thread" | "system-allocator") { WHOLE_JAR_TIME } else { TIME };
+        let rounds = measure(&workload, &mut contestants, time)?;
         for ((side, _), round) in self.0.iter().zip(rounds) {
             if let Some(round) = round {
                 print_figure(kind, input, side, round.as_secs_f64(), workload.names.len());
