@@ -79,7 +79,7 @@ struct Constant {
     tag: u8,
     /// The offset of the byte after the tag.
     body: u32,
-    /// As in [`Form`].
+    /// The first two bytes of the body and the last two; for text, its length.
     ends: [u16; 2],
     /// Checks already passed, since thousands of variables can share one long text.
     is_name: Cell<bool>,

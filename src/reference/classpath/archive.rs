@@ -51,8 +51,8 @@ impl Archive {
         let zip = ZipLocator::new().locate_in_reader(self.0.reader(), &mut [0; END_BUFFER], length).ok()?;
         // rawzip needs room for its fixed-size records however short the directory is.
         let mut buffer = vec![0; length.saturating_sub(zip.directory_offset()).clamp(128, DIRECTORY_BUFFER) as usize];
+        let mut members = Vec::with_capacity(zip.entries_hint().min(buffer.len() as u64 / DIRECTORY_RECORD) as usize);
         let mut records = zip.entries(&mut buffer);
-        let mut members = Vec::with_capacity(zip.entries_hint().min(length / DIRECTORY_RECORD) as usize);
         while let Some(record) = records.next_entry().ok()? {
             let member = Member {
                 header_offset: record.local_header_offset(),
