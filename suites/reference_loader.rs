@@ -163,6 +163,15 @@ fn a_failed_definition_leaves_the_name_free(#[case] bytes: Vec<u8>, #[case] erro
     assert_eq!(define(), Err(LoadError::Linkage("p.A".into())));
 }
 
+#[rstest]
+fn one_illegal_byte_in_a_text_is_noticed(#[values(0x00, 0x80, 0xFF)] byte: u8) {
+    let mut bytes = class("p.A", OBJECT);
+    let text = bytes.windows(4).position(|window| window == b"Mark").unwrap();
+    bytes[text + 1] = byte;
+    let error = ClassLoader::builder().build().define_class("p.A", bytes).unwrap_err();
+    assert!(error.to_string().contains("illegal modified UTF-8"), "{error}");
+}
+
 #[test]
 fn a_cycle_entered_from_two_threads_fails_in_both() {
     let classes = folder(&[("A", "B"), ("B", "A")]);

@@ -19,7 +19,7 @@ use super::error::LoadError;
 use super::names::OBJECT;
 use cursor::{Checked, Cursor, ensure};
 use flags::{FINAL, INTERFACE, MODULE, PRIVATE, STATIC};
-use outline::{Method, Outline};
+use outline::{Brackets, Method, Outline};
 
 const MAGIC: u32 = 0xCAFE_BABE;
 /// Java 1.1 to Java 25.
@@ -39,6 +39,8 @@ pub struct ClassFile {
     virtual_methods: Vec<Method>,
     /// The final methods that a subclass could see, sorted by `Method::key`.
     final_methods: Vec<Method>,
+    /// The `Method::sign` of each of those, which spares most searches among them.
+    final_signs: u64,
 }
 
 impl ClassFile {
@@ -49,12 +51,16 @@ impl ClassFile {
         if !MAJOR_VERSIONS.contains(&major) || (major >= FIRST_WITHOUT_MINORS && minor != 0) {
             return Err(LoadError::UnsupportedClassVersion(format!("{name} has {major}.{minor}")));
         }
-        let (outline, masked) = Outline::read(&bytes, major).map_err(malformed)?;
+        let (outline, masked) = Outline::read(&bytes, major, Brackets::MayStay).map_err(malformed)?;
         if outline.flags & MODULE != 0 {
             return Err(LoadError::NoClassDefFound(format!("{name} is a module")));
         }
         check_header(&outline, major).map_err(malformed)?;
-        parser::check(&masked, outline.descriptor_bytes).map_err(|reason| malformed(&reason))?;
+        // Hardly any class has brackets in a name, so they are masked only if cafebabe objects to the file.
+        if parser::check(&masked, outline.descriptor_bytes).is_err() {
+            let (_, masked) = Outline::read(&bytes, major, Brackets::Masked).map_err(malformed)?;
+            parser::check(&masked, outline.descriptor_bytes).map_err(|reason| malformed(&reason))?;
+        }
         if outline.name != name {
             let message = format!("the file for {name} holds {}", outline.name);
             return Err(LoadError::NoClassDefFound(message));
@@ -73,6 +79,7 @@ impl ClassFile {
             permitted_subclasses: outline.permitted_subclasses,
             source_file: outline.source_file,
             virtual_methods: methods,
+            final_signs: final_methods.iter().fold(0, |signs, method| signs | method.sign()),
             final_methods,
         })
     }
@@ -80,14 +87,14 @@ impl ClassFile {
     /// The name that a class file gives itself.
     pub fn declared_name(bytes: &[u8]) -> Option<String> {
         let (major, _) = version(bytes).ok()?;
-        Some(Outline::read(bytes, major).ok()?.0.name)
+        Some(Outline::read(bytes, major, Brackets::MayStay).ok()?.0.name)
     }
 
     /// The flags of each final method of `ancestor` that this class declares again.
     pub fn redeclared_final_methods(&self, ancestor: &Self) -> impl Iterator<Item = u16> {
         let finals = &ancestor.final_methods;
         let candidates = if finals.is_empty() { &[][..] } else { &self.virtual_methods };
-        candidates.iter().filter_map(move |method| {
+        candidates.iter().filter(|method| method.sign() & ancestor.final_signs != 0).filter_map(move |method| {
             let key = method.key(&self.bytes);
             let found = finals.binary_search_by_key(&key, |other| other.key(&ancestor.bytes));
             Some(finals[found.ok()?].flags)

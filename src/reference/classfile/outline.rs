@@ -21,6 +21,13 @@ pub struct Outline {
     pub descriptor_bytes: usize,
 }
 
+/// What the copy does with `<` and `>`, which cafebabe refuses in class names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Brackets {
+    MayStay,
+    Masked,
+}
+
 #[derive(Clone, Copy)]
 pub struct Method {
     pub flags: u16,
@@ -29,6 +36,11 @@ pub struct Method {
 }
 
 impl Method {
+    /// One bit, the same for methods of one name and descriptor.
+    pub fn sign(&self) -> u64 {
+        1 << (self.name.length.wrapping_mul(7).wrapping_add(self.descriptor.length) % 64)
+    }
+
     /// Equal for methods of one name and descriptor. The lengths settle most comparisons.
     pub fn key<'a>(&self, bytes: &'a [u8]) -> (u16, u16, &'a [u8], &'a [u8]) {
         (self.name.length, self.descriptor.length, self.name.of(bytes), self.descriptor.of(bytes))
@@ -37,12 +49,15 @@ impl Method {
 
 impl Outline {
     /// Returns the outline and the masked copy. Of a module it reads no more than the flags.
-    pub fn read(bytes: &[u8], major: u16) -> Checked<(Self, Vec<u8>)> {
+    pub fn read(bytes: &[u8], major: u16, brackets: Brackets) -> Checked<(Self, Vec<u8>)> {
         ensure(bytes.len() as u64 <= limits::CLASS_BYTES, "over the size limit")?;
         let mut masked = bytes.to_vec();
         let mut cursor = Cursor::new(bytes);
         cursor.take(8)?;
-        let pool = Pool::read(bytes, &mut cursor, &mut masked)?;
+        let pool = Pool::read(bytes, &mut cursor)?;
+        if brackets == Brackets::Masked || !pool.is_ascii {
+            pool.mask_text(&mut masked)?;
+        }
         let outline = Self::default();
         let mut reader = Reader { bytes, major, pool, masked, outline, this_class: 0, text_bytes: 0 };
         reader.class(&mut cursor)?;
@@ -149,7 +164,7 @@ impl Reader<'_> {
             }
             b"<init>" => flags::legal_for_constructor(flags, self.major),
             text => {
-                // cafebabe sees these characters masked.
+                // cafebabe may see these characters masked.
                 ensure(!text.iter().any(|byte| matches!(byte, b'<' | b'>')), "illegal method name")?;
                 self.outline.methods.push(Method { flags, name, descriptor });
                 flags::legal_for_method(flags, self.in_interface(), self.major)

@@ -91,15 +91,17 @@ struct Constant {
 pub struct Pool<'a> {
     bytes: &'a [u8],
     constants: Vec<Constant>,
+    /// No text has a NUL or anything outside ASCII, so all of it is legal.
+    pub is_ascii: bool,
     pub mentions_modules: bool,
 }
 
 impl<'a> Pool<'a> {
-    /// Reads the pool at `cursor`, and masks its text in the copy.
-    pub fn read(bytes: &'a [u8], cursor: &mut Cursor, masked: &mut [u8]) -> Checked<Self> {
+    /// Reads the pool at `cursor`.
+    pub fn read(bytes: &'a [u8], cursor: &mut Cursor) -> Checked<Self> {
         let count = usize::from(cursor.u16()?);
         let mut constants = Vec::with_capacity(count.min(bytes.len()));
-        let mut tags: Tags = 0;
+        let (mut tags, mut odd_outside_text): (Tags, usize) = (0, 0);
         // A local copy stays in registers.
         let mut at = *cursor;
         constants.push(Constant::default());
@@ -110,7 +112,7 @@ impl<'a> Pool<'a> {
                 let length = at.u16()?;
                 constants.push(Constant { tag, body, ends: [length; 2], ..Constant::default() });
                 at.take(length.into())?;
-                text::mask(bytes, masked, body as usize + 2..at.position)?;
+                odd_outside_text += text::count_odd(&length.to_be_bytes());
                 continue;
             }
             let content = at.take(FORMS[usize::from(tag)].ok_or("unknown constant pool tag")?.size as usize)?;
@@ -118,14 +120,26 @@ impl<'a> Pool<'a> {
                 .map(|pair| pair.map_or(0, |pair| u16::from_be_bytes(*pair)));
             constants.push(Constant { tag, body, ends, ..Constant::default() });
             tags |= 1 << tag;
+            // This leaves out a method handle's kind. Too low a count only costs time.
+            let [first, last] = ends.map(|end| text::count_odd(&end.to_be_bytes()));
+            odd_outside_text += last + first * usize::from(content.len() > 3);
             if matches!(tag, LONG | DOUBLE) {
+                odd_outside_text += text::count_odd(&content[2..6]);
                 constants.push(Constant::default());
             }
         }
+        // One count over the whole pool is much quicker than a look at each text.
+        let is_ascii = text::count_odd(&bytes[cursor.position..at.position]) == odd_outside_text;
         *cursor = at;
         ensure(constants.len() == count, "wrong constant pool count")?;
         ensure(references_fit(&constants), WRONG_KIND)?;
-        Ok(Self { bytes, constants, mentions_modules: tags & (1 << MODULE | 1 << PACKAGE) != 0 })
+        Ok(Self { bytes, constants, is_ascii, mentions_modules: tags & (1 << MODULE | 1 << PACKAGE) != 0 })
+    }
+
+    /// Checks each text, and masks it in the copy.
+    pub fn mask_text(&self, masked: &mut [u8]) -> Checked<()> {
+        let mut texts = (0..self.constants.len()).filter_map(|index| self.utf8(index as u16).ok());
+        texts.try_for_each(|text| text::mask(&mut masked[text.start as usize..][..text.length.into()]))
     }
 
     fn constant(&self, index: u16, tag: u8) -> Checked<&Constant> {

@@ -1,53 +1,31 @@
 //! Text in a class file: modified UTF-8 (JVMS 4.4.7), names and descriptors.
 
-use std::ops::Range;
-
 use super::cursor::Checked;
 use crate::reference::names::MAX_DIMENSIONS;
 
-/// Text is read in blocks of this size, for which the compiler emits vector instructions.
-const BLOCK: usize = 32;
-/// A window on this selects the first bytes of a block.
-const SELECTORS: [[u8; BLOCK]; 2] = [[0xFF; BLOCK], [0; BLOCK]];
+/// How many of `bytes` are NUL or outside ASCII.
+#[inline]
+pub fn count_odd(bytes: &[u8]) -> usize {
+    // Sums that fit a byte let the compiler add a whole vector at a time.
+    let in_chunk =
+        |chunk: &[u8]| chunk.iter().fold(0_u8, |sum, byte| sum.wrapping_add(u8::from(byte.cast_signed() <= 0)));
+    bytes.chunks(224).map(|chunk| usize::from(in_chunk(chunk))).sum()
+}
 
-/// Checks the `text` of `bytes`, and rewrites it in their copy into standard UTF-8 without angle brackets.
+/// Checks a text, and rewrites it into standard UTF-8 without angle brackets.
 ///
 /// cafebabe refuses `<` and `>` in class names, panics on a lone surrogate in a descriptor, and
 /// copies text that is not standard UTF-8 at each use. The stand-ins are control and private-use
 /// characters, so that names which differ stay different.
-#[inline]
-pub fn mask(bytes: &[u8], copy: &mut [u8], text: Range<usize>) -> Checked<()> {
-    if is_initializer(&bytes[text.clone()]) {
+pub fn mask(mut rest: &mut [u8]) -> Checked<()> {
+    if matches!(&*rest, b"<init>" | b"<clinit>") {
         return Ok(());
     }
-    let mut start = text.start;
-    while start < text.end {
-        let blocks = bytes[start..].first_chunk().zip(copy[start..].first_chunk_mut());
-        if !blocks.is_some_and(|(block, masked)| mask_ascii(block, masked, text.end - start)) {
-            return mask_any(&mut copy[start..text.end]);
-        }
-        start += BLOCK;
-    }
-    Ok(())
-}
-
-/// Masks up to `length` bytes of a block, and gives whether they were all ASCII other than NUL.
-#[inline]
-fn mask_ascii(block: &[u8; BLOCK], masked: &mut [u8; BLOCK], length: usize) -> bool {
-    let selector = &SELECTORS.as_flattened()[BLOCK.saturating_sub(length)..][..BLOCK];
-    let mut unusual = [0; BLOCK];
-    for lane in 0..BLOCK {
-        unusual[lane] = if block[lane].cast_signed() > 0 { 0 } else { selector[lane] };
-        masked[lane] = block[lane] & !(bracket_bit(block[lane]) & selector[lane]);
-    }
-    unusual == [0; BLOCK]
-}
-
-fn mask_any(mut rest: &mut [u8]) -> Checked<()> {
     loop {
         let (length, stand_in) = match *rest {
             [] => return Ok(()),
-            [first @ 0x01..=0x7F, ..] => (1, first & !bracket_bit(first)),
+            [bracket @ (b'<' | b'>'), ..] => (1, bracket & 0x1F),
+            [first @ 0x01..=0x7F, ..] => (1, first),
             [0xC0, 0x80, ..] => (2, 0xC2),
             [first @ 0xC2..=0xDF, 0x80..=0xBF, ..] => (2, first),
             [0xED, 0xA0..=0xBF, 0x80..=0xBF, ..] => (3, 0xEE),
@@ -59,15 +37,6 @@ fn mask_any(mut rest: &mut [u8]) -> Checked<()> {
         rest[0] = stand_in;
         rest = &mut rest[length..];
     }
-}
-
-/// The bit that an angle bracket loses to become a control character; none for any other byte.
-fn bracket_bit(byte: u8) -> u8 {
-    if byte | (b'<' ^ b'>') == b'>' { 0x20 } else { 0 }
-}
-
-fn is_initializer(name: &[u8]) -> bool {
-    matches!(name, b"<init>" | b"<clinit>")
 }
 
 /// Decodes text that `mask` has accepted. A lone surrogate becomes U+FFFD.
