@@ -25,6 +25,7 @@ pub(super) struct ClassData {
     pub shape: Shape,
 }
 
+#[expect(clippy::large_enum_variant, reason = "arrays are few")]
 pub(super) enum Shape {
     Defined { file: ClassFile, package: Arc<Package>, code_source: Option<Entry> },
     Array { component: Option<Class> },
