@@ -15,14 +15,16 @@ const BOOT_MODULES: &str = "java.base java.datatransfer java.desktop java.instru
     jdk.management.agent jdk.management.jfr jdk.naming.rmi jdk.net jdk.nio.mapmode jdk.sctp \
     jdk.unsupported";
 
-static STUB_BOOTSTRAP: LazyLock<ClassLoader> = LazyLock::new(|| {
-    ClassLoader::new(None, Vec::new(), Settings { built_in: Some(stubs::bootstrap), ..jdk_settings() })
-});
+static STUB_BOOTSTRAP: LazyLock<ClassLoader> = LazyLock::new(stub_bootstrap);
 
 static DEFAULT_RUNTIME: LazyLock<Runtime> = LazyLock::new(Runtime::default);
 
 fn jdk_settings() -> Settings {
     Settings { is_jdk: true, ..Settings::default() }
+}
+
+fn stub_bootstrap() -> ClassLoader {
+    ClassLoader::new(None, Vec::new(), Settings { built_in: Some(stubs::bootstrap), ..jdk_settings() })
 }
 
 fn entries(path: impl IntoIterator<Item = impl Into<Entry>>) -> Vec<Entry> {
@@ -32,15 +34,23 @@ fn entries(path: impl IntoIterator<Item = impl Into<Entry>>) -> Vec<Entry> {
 /// A source of the JDK's own classes: a bootstrap loader and a platform loader.
 #[derive(Clone, Debug)]
 pub struct Jdk {
-    bootstrap: ClassLoader,
+    pub(crate) bootstrap: ClassLoader,
     platform: ClassLoader,
 }
 
 impl Jdk {
     /// [`ClassLoader::bootstrap`], and a new platform loader with a stub of `java.sql.Date`.
     pub fn stubs() -> Self {
-        let settings = Settings { built_in: Some(stubs::platform), ..jdk_settings() };
-        Self::above(ClassLoader::bootstrap(), Vec::new(), settings)
+        Self::stubs_above(ClassLoader::bootstrap())
+    }
+
+    /// Like [`Jdk::stubs`], with a bootstrap loader of its own.
+    pub(crate) fn unshared_stubs() -> Self {
+        Self::stubs_above(stub_bootstrap())
+    }
+
+    fn stubs_above(bootstrap: ClassLoader) -> Self {
+        Self::above(bootstrap, Vec::new(), Settings { built_in: Some(stubs::platform), ..jdk_settings() })
     }
 
     /// Real classes from jars (such as Java 8's `rt.jar`), `.jmod` files and folders.

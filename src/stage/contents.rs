@@ -29,7 +29,7 @@ impl FileId {
 
     /// The file that `mark` stands for, if it has this `salt`.
     pub fn from_mark(mark: &str, salt: u32) -> Option<Self> {
-        let mut parts = mark.strip_prefix("mark_")?.split('_');
+        let mut parts = mark.strip_prefix("mark_")?.split(['_']);
         (u32::from_str_radix(parts.next()?, 16) == Ok(salt)).then_some(())?;
         let mut number = || parts.next()?.parse().ok();
         Some(Self { entry: number()?, generation: number()?, file: number()? })

@@ -3,12 +3,17 @@
 use super::adapter::{Adapter, Failure, Outcome};
 use super::race::pause_point;
 use crate::history::{ErrorKind, Origin};
-use crate::reference::{Class, ClassLoader, Entry, LoadError, Order, Runtime};
+use crate::reference::{Class, ClassLoader, Entry, Jdk, LoadError, Order, Runtime};
 use crate::stage::Location;
 
 /// The reference loader as a subject, searching in the given order.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference(pub Order);
+
+thread_local! {
+    /// Nearly every request reaches the bootstrap loader, whose locks the jobs would otherwise fight over.
+    static JDK: Jdk = Jdk::unshared_stubs();
+}
 
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
@@ -36,7 +41,7 @@ impl Adapter for Reference {
     type Class = Class;
 
     fn new_loader(&self, parent: Option<&ClassLoader>, path: &[Location]) -> Outcome<ClassLoader> {
-        let builder = ClassLoader::builder().parent(parent.unwrap_or(&ClassLoader::bootstrap()));
+        let builder = JDK.with(|jdk| ClassLoader::builder().parent(parent.unwrap_or(&jdk.bootstrap)));
         Ok(builder.path(path.iter().map(entry)).order(self.0).before_define(|_| pause_point()).build())
     }
 
@@ -74,7 +79,7 @@ impl Adapter for Reference {
     }
 
     fn application_loader(&self, path: &Location) -> Outcome<ClassLoader> {
-        Ok(Runtime::new([entry(path)]).application().clone())
+        Ok(Runtime::with_jdk(JDK.with(Jdk::clone), [entry(path)]).application().clone())
     }
 
     fn for_name(&self, loader: &ClassLoader, name: &str) -> Outcome<Class> {

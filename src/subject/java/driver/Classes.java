@@ -16,9 +16,10 @@ final class Classes {
     private static final int MAX_MESSAGE = 400;
     /** A lattice of interfaces has more paths than classes. */
     private static final int MAX_SUPERS_TEXT = 16 << 10;
+    private static final Json.Out NOT_FOUND = new Json.Out().key("class").text("java.lang.ClassNotFoundException");
 
     private final ClassLoader[] loaders;
-    private final Map<Class<?>, String> described = new IdentityHashMap<>();
+    private final Map<Class<?>, Json.Out> described = new IdentityHashMap<>();
     private final Map<ClassLoader, Integer> others = new IdentityHashMap<>();
     private int nextId;
 
@@ -50,23 +51,21 @@ final class Classes {
         EmptyChild(ClassLoader parent) {
             super(parent);
         }
-
-        
     }
 
-    String answer(Object result) {
+    void answer(Object result, Json.Out out) {
         if (result instanceof Class) {
-            return "{\"class\":" + describe((Class<?>) result) + "}";
+            out.raw("{\"class\":").object(describe((Class<?>) result)).raw("}");
+        } else if (result instanceof Throwable) {
+            out.raw("{\"threw\":").object(thrown((Throwable) result)).raw("}");
+        } else {
+            out.raw(result == null ? "\"null\"" : "{\"count\":" + result + "}");
         }
-        if (result instanceof Throwable) {
-            return "{\"threw\":" + thrown((Throwable) result) + "}";
-        }
-        return result == null ? "\"null\"" : "{\"count\":" + result + "}";
     }
 
-    static String thrown(Throwable thrown) {
+    static Json.Out thrown(Throwable thrown) {
         if (thrown instanceof ClassNotFoundException) {
-            return "{\"class\":\"java.lang.ClassNotFoundException\"}";
+            return NOT_FOUND;
         }
         Class<?> type = thrown.getClass();
         while (!type.getName().startsWith("java.")) {
@@ -74,30 +73,33 @@ final class Classes {
         }
         String message = type == thrown.getClass() ? thrown.getMessage() : thrown.toString();
         message = message == null ? "" : message.substring(0, Math.min(message.length(), MAX_MESSAGE));
-        return new Json.Out().key("class").text(type.getName()).key("message").text(message).toString();
+        return new Json.Out().key("class").text(type.getName()).key("message").text(message);
     }
 
-    private String describe(Class<?> type) {
-        String known = described.get(type);
+    private Json.Out describe(Class<?> type) {
+        Json.Out known = described.get(type);
         if (known != null) {
             return known;
         }
-        Json.Out out = new Json.Out().key("id").raw(nextId++).key("name").text(type.getName()).key("definer").raw(definer(type));
+        Json.Out out = new Json.Out().key("id").number(nextId++).key("name").text(type.getName()).key("definer").raw(definer(type));
         String mark = markOf(type);
         if (mark != null) {
             out.key("mark").text(mark);
         }
-        List<String> supers = new ArrayList<>(2);
+        List<Json.Out> supers = new ArrayList<>(2);
+        int supersLength = 0;
         for (Class<?> each : related(type)) {
             if (each != null && (type.isArray() || each.getClassLoader() != null) && !each.isPrimitive()) {
-                supers.add(describe(each));
+                Json.Out supertype = describe(each);
+                supers.add(supertype);
+                supersLength += supertype.length();
             }
         }
-        if (!supers.isEmpty() && supers.toString().length() < MAX_SUPERS_TEXT) {
-            out.key("supers").raw(supers);
+        if (!supers.isEmpty() && supersLength < MAX_SUPERS_TEXT) {
+            out.key("supers").list(supers);
         }
-        described.put(type, known = out.toString());
-        return known;
+        described.put(type, out);
+        return out;
     }
 
     private static List<Class<?>> related(Class<?> type) {
@@ -154,7 +156,7 @@ final class Classes {
         Json.Out out = new Json.Out();
         Package in = type.getPackage();
         if (in != null) {
-            out.key("attributes").texts(Arrays.asList(in.getSpecificationTitle(), in.getSpecificationVersion(),
+            out.key("attributes").list(Arrays.asList(in.getSpecificationTitle(), in.getSpecificationVersion(),
                     in.getSpecificationVendor(), in.getImplementationTitle(), in.getImplementationVersion(),
                     in.getImplementationVendor())).flag("sealed", in.isSealed());
         }

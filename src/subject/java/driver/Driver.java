@@ -78,7 +78,7 @@ public final class Driver {
         try {
             subject = new Subject(className, ClassLoader.getSystemClassLoader());
         } catch (Subject.Unusable e) {
-            send(new Json.Out().key("protocol").raw(1).key("error").text(e.getMessage()), true);
+            send(new Json.Out().key("protocol").number(1).key("error").text(e.getMessage()), true);
             return;
         }
         send(greeting(subject, describe), true);
@@ -86,8 +86,9 @@ public final class Driver {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             Json request = Json.parse(line);
             Run run = new Run(request, subject.inMode(request.text("mode")));
+            boolean flush = request.flag("flush");
             for (Json step : request.objects("steps")) {
-                send(run.step(step), request.flag("flush"));
+                send(run.step(step), flush);
                 if (run.deadlocked) {
                     out.flush();
                     return;
@@ -96,7 +97,7 @@ public final class Driver {
             run.closeAll();
             Json.Out end = new Json.Out();
             if (coverage != null) {
-                end.key("new-branches").raw(coverage.newProbes());
+                end.key("new-branches").number(coverage.newProbes());
             }
             send(end, true);
         }
@@ -112,12 +113,12 @@ public final class Driver {
             boolean unicode = "UTF-8".equals(System.getProperty("sun.jnu.encoding")) || java.io.File.separatorChar == '\\';
             (unicode ? has : lacks).add("unicode-files");
         }
-        return new Json.Out().key("protocol").raw(1).key("release").raw(Integer.parseInt(version.replace("1.8", "8")))
-                .key("has").texts(has).key("lacks").texts(lacks);
+        return new Json.Out().key("protocol").number(1).key("release").number(Integer.parseInt(version.replace("1.8", "8")))
+                .key("has").list(has).key("lacks").list(lacks);
     }
 
     private void send(Json.Out message, boolean flush) throws IOException {
-        out.write(message.line());
+        message.send(out);
         if (flush) {
             out.flush();
         }

@@ -1,7 +1,10 @@
 package loadercheck;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -107,60 +110,106 @@ final class Json {
         }
     }
 
-    /** Writes one object. */
+    /** Writes one object, straight to UTF-8: every step has one, and C1 is slow at building strings. */
     static final class Out {
-        private final StringBuilder text = new StringBuilder(160).append('{');
+        private byte[] bytes = new byte[160];
+        private int length;
+
+        Out() {
+            put('{');
+        }
 
         Out key(String key) {
-            text.append(text.length() > 1 ? ",\"" : "\"").append(key).append("\":");
-            return this;
-        }
-
-        /** Appends a number, a boolean, an object, a list of such, or text that is JSON already. */
-        Out raw(Object value) {
-            text.append(value);
-            return this;
-        }
-
-        Out text(String value) {
-            text.append(quote(value));
-            return this;
-        }
-
-        Out texts(List<String> values) {
-            List<String> quoted = new ArrayList<>();
-            for (String value : values) {
-                quoted.add(quote(value));
+            if (length > 1) {
+                put(',');
             }
-            return raw(quoted);
+            return put('"').raw(key).put('"').put(':');
+        }
+
+        /** Appends ASCII text that is JSON already. */
+        @SuppressWarnings("deprecation")
+        Out raw(String json) {
+            reserve(json.length());
+            json.getBytes(0, json.length(), bytes, length);
+            length += json.length();
+            return this;
+        }
+
+        Out number(long value) {
+            return raw(Long.toString(value));
+        }
+
+        Out truth(boolean value) {
+            return raw(Boolean.toString(value));
         }
 
         Out flag(String key, boolean set) {
-            return set ? key(key).raw(true) : this;
+            return set ? key(key).truth(true) : this;
         }
 
-        byte[] line() {
-            return text.append("}\n").toString().getBytes(StandardCharsets.UTF_8);
+        Out text(String value) {
+            if (value == null) {
+                return raw("null");
+            }
+            put('"');
+            for (byte each : value.getBytes(StandardCharsets.UTF_8)) {
+                if (each >= 0 && each < ' ' || each == '"' || each == '\\') {
+                    raw("\\u" + Integer.toHexString(0x10000 | each).substring(1));
+                } else {
+                    put(each);
+                }
+            }
+            return put('"');
+        }
+
+        Out object(Out value) {
+            reserve(value.length);
+            System.arraycopy(value.bytes, 0, bytes, length, value.length);
+            length += value.length;
+            return put('}');
+        }
+
+        /** Appends a list of texts or of objects. */
+        Out list(List<?> values) {
+            put('[');
+            for (int i = 0; i < values.size(); i++) {
+                if (i > 0) {
+                    put(',');
+                }
+                if (values.get(i) instanceof Out) {
+                    object((Out) values.get(i));
+                } else {
+                    text((String) values.get(i));
+                }
+            }
+            return put(']');
+        }
+
+        int length() {
+            return length;
+        }
+
+        /** Ends the object, and writes it as a line. */
+        void send(OutputStream to) throws IOException {
+            put('}').put('\n');
+            to.write(bytes, 0, length);
         }
 
         @Override
         public String toString() {
-            return text + "}";
+            return new String(bytes, 0, length, StandardCharsets.UTF_8) + "}";
         }
 
-        private static String quote(String value) {
-            if (value == null) {
-                return "null";
+        private Out put(int each) {
+            reserve(1);
+            bytes[length++] = (byte) each;
+            return this;
+        }
+
+        private void reserve(int more) {
+            if (length + more > bytes.length) {
+                bytes = Arrays.copyOf(bytes, 2 * (length + more));
             }
-            StringBuilder quoted = new StringBuilder(value.length() + 2).append('"');
-            for (char c : value.toCharArray()) {
-                if (c < ' ' || c == '"' || c == '\\') {
-                    quoted.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
-                } else {
-                    quoted.append(c);
-                }
-            }
-            return quoted.append('"').toString();
         }
     }
 }

@@ -54,6 +54,6 @@ final class Locks {
             }
         }
         return new Json.Out().key("thread").text(info.getThreadName()).key("lock").text("a " + info.getLockInfo().getClassName())
-                .key("owner").text(String.valueOf(info.getLockOwnerName())).key("stack").texts(stack);
+                .key("owner").text(String.valueOf(info.getLockOwnerName())).key("stack").list(stack);
     }
 }

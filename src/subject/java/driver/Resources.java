@@ -39,17 +39,17 @@ final class Resources {
         interruptLost = false;
         Json.Out lookup = new Json.Out();
         for (String method : new String[] {"url", "stream", "list"}) {
-            List<String> contents = new ArrayList<>(2);
+            List<Json.Out> contents = new ArrayList<>(2);
             try {
                 for (Object found : find(loader, name, method)) {
                     contents.add(content(found));
                 }
             } catch (Throwable e) {
-                contents.add("{\"threw\":" + Classes.thrown(e) + "}");
+                contents.add(new Json.Out().key("threw").object(Classes.thrown(e)));
             }
-            lookup.key(method).raw(contents);
+            lookup.key(method).list(contents);
         }
-        out.key("lookup").raw(lookup).flag("interrupt-lost", interruptLost);
+        out.key("lookup").object(lookup).flag("interrupt-lost", interruptLost);
     }
 
     private List<Object> find(ClassLoader loader, String name, String method) throws IOException {
@@ -76,14 +76,14 @@ final class Resources {
         return found;
     }
 
-    private String content(Object found) {
+    private Json.Out content(Object found) {
         try (InputStream in = found instanceof InputStream ? (InputStream) found : open((URL) found)) {
             byte[] bytes = readAll(in);
             CRC32 crc = new CRC32();
             crc.update(bytes, 0, bytes.length);
-            return "{\"bytes\":[" + bytes.length + "," + crc.getValue() + "]}";
+            return new Json.Out().key("bytes").raw("[").number(bytes.length).raw(",").number(crc.getValue()).raw("]");
         } catch (Throwable e) {
-            return "{\"unreadable\":" + Classes.thrown(e) + "}";
+            return new Json.Out().key("unreadable").object(Classes.thrown(e));
         }
     }
 

@@ -44,7 +44,7 @@ final class Run {
             out = new Json.Out().flag("unsupported", true);
         } catch (Throwable e) {
             // Every other call into the subject is caught where it is made.
-            out = new Json.Out().key("refused").raw(Classes.thrown(e));
+            out = new Json.Out().key("refused").object(Classes.thrown(e));
         }
         Thread.interrupted();
         return out.flag("context-changed", thread.restoreContext());
@@ -58,7 +58,7 @@ final class Run {
             case "inspect":
                 Object inspected = loadAll(out, loader(step), step.text("name"))[0];
                 if (inspected instanceof Class) {
-                    out.key("origin").raw(Classes.origin((Class<?>) inspected));
+                    out.key("origin").object(Classes.origin((Class<?>) inspected));
                 }
                 break;
             case "run":
@@ -67,7 +67,7 @@ final class Run {
             case "cast":
                 Object[] pair = loadAll(out, loader(step), step.text("name"), loader(step.number("to-loader")), step.text("to-name"));
                 if (pair[0] instanceof Class && pair[1] instanceof Class) {
-                    out.key("assignable").raw(((Class<?>) pair[1]).isAssignableFrom((Class<?>) pair[0]));
+                    out.key("assignable").truth(((Class<?>) pair[1]).isAssignableFrom((Class<?>) pair[0]));
                 }
                 break;
             case "find-loaded":
@@ -100,10 +100,10 @@ final class Run {
                 require(closeAll());
                 List<String> open = resources.stillOpen(request.text("root"));
                 require(open != null);
-                out.key("open").texts(open);
+                out.key("open").list(open);
                 break;
             case "collect":
-                out.key("collected").raw(collect(drop(step.number("loader"))));
+                out.key("collected").truth(collect(drop(step.number("loader"))));
                 break;
             case "race":
                 race(step, out);
@@ -169,12 +169,13 @@ final class Run {
 
     private void load(Json step, Json.Out out) throws Throwable {
         ClassLoader loader = loader(step);
-        require(!step.text("route").equals("module") || Internals.FOR_NAME_IN_MODULE != null);
+        String route = step.text("route");
+        require(!route.equals("module") || Internals.FOR_NAME_IN_MODULE != null);
         if (step.flag("monitor-held")) {
             require(Locks.available());
             Race race = new Race();
             race.new Racer(loader, step);
-            out.key("stuck").raw(race.runHolding(loader));
+            out.key("stuck").list(race.runHolding(loader));
             results(race, out);
             return;
         }
@@ -183,7 +184,7 @@ final class Run {
             thread.interrupt();
         }
         thread.initialised = false;
-        Object result = Classes.ask(loader, step.text("name"), step.text("route"));
+        Object result = Classes.ask(loader, step.text("name"), route);
         out.flag("interrupt-lost", !Thread.interrupted() && interrupted).flag("initialised", thread.initialised);
         answers(out, result);
     }
@@ -203,7 +204,7 @@ final class Run {
     private void answers(Json.Out out, Object... results) {
         out.key("loads").raw("[");
         for (int i = 0; i < results.length; i++) {
-            out.raw(i > 0 ? "," : "").raw(classes.answer(results[i]));
+            classes.answer(results[i], i > 0 ? out.raw(",") : out);
         }
         out.raw("]");
     }
@@ -222,7 +223,7 @@ final class Run {
             Class<?> type = (Class<?>) loaded;
             Method run = Internals.declared(type, type.getSuperclass(), "run");
             if (run != null) {
-                out.key("returned").raw(classes.answer(attempt(run, null)));
+                classes.answer(attempt(run, null), out.key("returned"));
             }
         }
     }
@@ -241,7 +242,7 @@ final class Run {
         out.key("events").raw(race.events.toString());
         deadlocked = !stuck.isEmpty();
         if (deadlocked) {
-            out.key("stuck").raw(stuck);
+            out.key("stuck").list(stuck);
         } else {
             results(race, out);
         }

@@ -90,10 +90,10 @@ public final class Timing {
                     timing = new Timing(subject, request);
                 } else if (request.text("do").equals("time")) {
                     long nanos = timing.time(request.number("rounds"));
-                    reply.key("nanos").raw(nanos);
+                    reply.key("nanos").number(nanos);
                 } else {
                     List<String> refused = timing.refused();
-                    reply.key("refused").texts(refused);
+                    reply.key("refused").list(refused);
                 }
             } catch (Throwable e) {
                 reply.key("wrong").text(e instanceof Wrong ? e.getMessage() : "the loader threw " + e);
