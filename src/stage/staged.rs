@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::contents::FileId;
 use super::location::Location;
 use crate::history::Digest;
-use crate::scenario::{Entry, Step};
+use crate::scenario::{Damage, Entry, Step};
 
 /// A rename, from and to, that is made if its source exists.
 pub type Move = [PathBuf; 2];
@@ -49,9 +49,9 @@ impl Staged {
         })
     }
 
-    /// Where version `generation` of an entry waits until a step moves it into place.
+    /// Where version `generation` of an entry waits while it is not in place.
     pub fn waiting(&self, entry: usize, generation: usize) -> PathBuf {
-        self.root.join(format!("new-{entry}-{generation}"))
+        self.root.join(format!("version-{entry}-{generation}"))
     }
 
     /// The moves that carry out the step at `position`.
@@ -66,7 +66,7 @@ impl Staged {
         for (position, step) in steps.iter().enumerate() {
             let (Step::Rewrite { entry } | Step::Delete { entry }) = *step else { continue };
             let path = &self.locations[entry].path;
-            self.moves.push((position, [path.clone(), self.root.join(format!("old-{position}"))]));
+            self.moves.push((position, [path.clone(), self.waiting(entry, generations[entry])]));
             if matches!(step, Step::Rewrite { .. }) {
                 generations[entry] += 1;
                 self.moves.push((position, [self.waiting(entry, generations[entry]), path.clone()]));
@@ -75,13 +75,20 @@ impl Staged {
         generations
     }
 
-    /// Takes back those of the moves that were made, so that every file is where it was written.
+    /// Puts every file back where it was written, however far the steps came.
+    /// Fails if a version is lost, as when one move was refused and a later one made.
     pub(super) fn undo_moves(&self) -> io::Result<()> {
-        for (_, [from, to]) in self.moves.iter().rev() {
-            // A move whose source is still there was never reached.
-            if !fs::exists(from)? {
-                rename_if_present(to, from)?;
+        for (entry, Location { path, .. }) in self.locations.iter().enumerate() {
+            let is_moved = self.moves.iter().any(|(_, [from, _])| from == path);
+            if !is_moved || self.entries[entry].damage == Some(Damage::Missing) {
+                continue;
             }
+            let places = (0..self.digests[entry].len()).map(|generation| self.waiting(entry, generation));
+            // The version that is not waiting is in place.
+            for vacant in places.filter(|place| !place.exists()) {
+                fs::rename(path, vacant)?;
+            }
+            fs::rename(self.waiting(entry, 0), path)?;
         }
         Ok(())
     }

@@ -55,6 +55,21 @@ fn files_that_are_passed_on_are_as_new_wherever_the_last_scenario_stopped() {
     }
 }
 
+#[test]
+fn files_are_as_new_whichever_moves_the_system_refused() {
+    let first = changing(vec![Step::Rewrite { entry: 1 }, Step::Delete { entry: 1 }, Step::Rewrite { entry: 1 }]);
+    let second = changing(rewrites(2));
+    let due = tree(&Stage::new().unwrap().stage(&second).unwrap().root);
+    for refused in 0..1 << 5 {
+        let mut stage = Stage::new().unwrap();
+        let earlier = stage.stage(&first).unwrap();
+        let made = earlier.moves.iter().enumerate().filter(|(position, _)| refused >> position & 1 == 0);
+        made.for_each(|(_, (_, [from, to]))| rename_if_present(from, to).unwrap());
+        drop(earlier);
+        assert_eq!(tree(&stage.stage(&second).unwrap().root), due, "with {refused:05b} refused");
+    }
+}
+
 #[rstest]
 #[case::still_in_use(true, None)]
 #[case::descriptors_are_counted(false, Some(Step::Release))]
