@@ -1,6 +1,7 @@
 //! The things a scenario does to its loaders.
 
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Name, is_default};
 
@@ -139,18 +140,20 @@ impl Step {
     }
 
     /// The classes that the step asks for, each with its loader.
-    pub fn asks(&self) -> Vec<Ask> {
+    pub fn asks(&self) -> SmallVec<[Ask; 2]> {
         match self {
-            Self::Load { loader, name, route, .. } => vec![Ask { route: *route, ..Ask::new(*loader, name.clone()) }],
+            Self::Load { loader, name, route, .. } => {
+                smallvec![Ask { route: *route, ..Ask::new(*loader, name.clone()) }]
+            }
             Self::Inspect { loader, name }
             | Self::Run { loader, name }
             | Self::FindLoaded { loader, name }
-            | Self::Define { loader, name } => vec![Ask::new(*loader, name.clone())],
+            | Self::Define { loader, name } => smallvec![Ask::new(*loader, name.clone())],
             Self::Cast { loader, name, to_loader, to_name } => {
-                vec![Ask::new(*loader, name.clone()), Ask::new(*to_loader, to_name.clone())]
+                smallvec![Ask::new(*loader, name.clone()), Ask::new(*to_loader, to_name.clone())]
             }
-            Self::Race { threads } => threads.clone(),
-            _ => Vec::new(),
+            Self::Race { threads } => threads[..].into(),
+            _ => SmallVec::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Writes class files, with exactly the defect that is asked for.
 
+use std::ops::Range;
+
 use crate::scenario::{Class, Code, Defect};
 
 const PUBLIC: u16 = 0x0001;
@@ -12,16 +14,16 @@ const ABSTRACT: u16 = 0x0400;
 /// The bytes of `class`. `mark` is its source file, a field's name and a type parameter's name:
 /// every runtime can read one of these, and a JVM reads the last without linking the class.
 pub fn class_file(class: &Class, mark: &str) -> Vec<u8> {
-    let mut pool = Pool::default();
+    let mut pool = Pool { bytes: Vec::with_capacity(256), constants: Vec::with_capacity(16) };
     let body = body(class, mark, &mut pool);
     if class.defect == Some(Defect::BadConstantPool) {
-        pool.add(vec![2, 0, 0]);
+        pool.add(UNASSIGNED, &[0], &[]);
     }
     let major = if class.defect == Some(Defect::FutureVersion) { 200 } else { class.major_version() };
     // 45.0 has an older layout of the Code attribute.
     let minor = if major == 45 { 3 } else { 0 };
     let mut bytes = words([0xCAFE, 0xBABE, minor, major, pool.constants.len() as u16 + 1]);
-    bytes.extend(pool.constants.concat());
+    bytes.extend(pool.bytes);
     bytes.extend(body);
     match class.defect {
         Some(Defect::Truncated) => bytes.truncate(bytes.len() - 3),
@@ -141,38 +143,48 @@ fn methods(code: &Code, this: u16, pool: &mut Pool) -> Vec<Vec<u8>> {
     }
 }
 
+const UTF8: u8 = 1;
+const UNASSIGNED: u8 = 2;
+const CLASS: u8 = 7;
 const FIELD: u8 = 9;
 const METHOD: u8 = 10;
 const INTERFACE_METHOD: u8 = 11;
+const NAME_AND_TYPE: u8 = 12;
 
-#[derive(Default)]
 struct Pool {
-    constants: Vec<Vec<u8>>,
+    bytes: Vec<u8>,
+    /// Where in `bytes` each constant is.
+    constants: Vec<Range<usize>>,
 }
 
 impl Pool {
-    fn add(&mut self, constant: Vec<u8>) -> u16 {
-        let index = self.constants.iter().position(|known| *known == constant).unwrap_or_else(|| {
-            self.constants.push(constant);
-            self.constants.len() - 1
-        });
-        index as u16 + 1
+    fn add(&mut self, tag: u8, numbers: &[u16], text: &[u8]) -> u16 {
+        let start = self.bytes.len();
+        self.bytes.push(tag);
+        self.bytes.extend(numbers.iter().flat_map(|number| number.to_be_bytes()));
+        self.bytes.extend(text);
+        let known = self.constants.iter().position(|known| self.bytes[known.clone()] == self.bytes[start..]);
+        match known {
+            Some(_) => self.bytes.truncate(start),
+            None => self.constants.push(start..self.bytes.len()),
+        }
+        known.map_or(self.constants.len(), |position| position + 1) as u16
     }
 
     fn text(&mut self, text: &str) -> u16 {
         let encoded = cesu8::to_java_cesu8(text);
-        self.add([&[1][..], &(encoded.len() as u16).to_be_bytes(), &encoded].concat())
+        self.add(UTF8, &[encoded.len() as u16], &encoded)
     }
 
     fn class(&mut self, name: &str) -> u16 {
         let name = self.text(&name.replace('.', "/"));
-        self.add([vec![7], words([name])].concat())
+        self.add(CLASS, &[name], &[])
     }
 
     fn member(&mut self, tag: u8, class: u16, name: &str, descriptor: &str) -> u16 {
-        let name_and_type = [vec![12], words([self.text(name), self.text(descriptor)])].concat();
-        let name_and_type = self.add(name_and_type);
-        self.add([vec![tag], words([class, name_and_type])].concat())
+        let texts = [self.text(name), self.text(descriptor)];
+        let name_and_type = self.add(NAME_AND_TYPE, &texts, &[]);
+        self.add(tag, &[class, name_and_type], &[])
     }
 
     fn attribute(&mut self, name: &str, content: &[u8]) -> Vec<u8> {
@@ -189,10 +201,12 @@ impl Pool {
 }
 
 fn words<const N: usize>(values: [u16; N]) -> Vec<u8> {
-    values.map(u16::to_be_bytes).concat()
+    values.map(u16::to_be_bytes).as_flattened().to_vec()
 }
 
-fn table(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
-    let items: Vec<_> = items.into_iter().collect();
-    [words([items.len() as u16]), items.concat()].concat()
+fn table(items: impl IntoIterator<Item = Vec<u8>, IntoIter: ExactSizeIterator>) -> Vec<u8> {
+    let items = items.into_iter();
+    let mut table = words([items.len() as u16]);
+    items.for_each(|item| table.extend(item));
+    table
 }

@@ -29,6 +29,7 @@ impl FileId {
 
     /// The file that `mark` stands for, if it has this `salt`.
     pub fn from_mark(mark: &str, salt: u32) -> Option<Self> {
+        // On so short a text, a set of characters is found faster than a single one.
         let mut parts = mark.strip_prefix("mark_")?.split(['_']);
         (u32::from_str_radix(parts.next()?, 16) == Ok(salt)).then_some(())?;
         let mut number = || parts.next()?.parse().ok();

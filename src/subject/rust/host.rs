@@ -72,7 +72,7 @@ impl<A: Adapter> Runner<A> {
             loaders: std::iter::repeat_with(|| None).take(count).collect(),
             closed: vec![false; count],
             application: self.applications.entry(request.application.path.clone()).or_default(),
-            classes: Vec::new(),
+            classes: Vec::with_capacity(request.steps.len()),
         };
         for command in &request.steps {
             let mut seen = Observation::default();
@@ -214,7 +214,6 @@ impl<A: Adapter> Host<'_, A> {
     fn load(&mut self, loader: usize, name: &str, route: Route, seen: &mut Observation) -> Outcome<Option<usize>> {
         let answer = self.answer(load(self.adapter, self.loader(loader), name, route))?;
         let class = if let Answer::Class(info) = &answer { Some(info.id as usize) } else { None };
-
         seen.loads.push(answer);
         Ok(class)
     }
@@ -233,7 +232,6 @@ impl<A: Adapter> Host<'_, A> {
             |loader: &Option<A::Loader>| loader.as_ref().is_some_and(|loader| adapter.defined_by(&class, loader));
         let outside = || if defines(self.application) { Definer::Application } else { Definer::Bootstrap };
         let definer = self.loaders.iter().position(defines).map_or_else(outside, Definer::Loader);
-
         let supers = if depth < MAX_SUPERTYPE_DEPTH { adapter.supertypes(&class) } else { Vec::new() };
         let id = self.classes.iter().position(|known| adapter.same_class(&known.class, &class)).unwrap_or_else(|| {
             let (name, mark) = (adapter.name(&class).into(), adapter.mark(&class).map(Name::from));

@@ -13,7 +13,6 @@ use super::host::{Racing, Runner};
 use super::race::THREAD_NAME;
 use crate::error::{Error, Result};
 use crate::history::{History, Loss, Observation};
-
 use crate::subject::driver::{Driver, Launcher};
 use crate::subject::patience::{Patience, TICK, Watched};
 use crate::subject::protocol::{Greeting, Request, VERSION};
