@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import runs
@@ -29,14 +30,15 @@ def main(programs: Path, work: Path, jars: list[str]) -> None:
     conditions = machine()
     loadercheck, classes = programs / "loadercheck", work / "classes"
     figures = runs.loads(programs / "compare-mimalloc", jars) + runs.loads(programs / "compare-system", jars)
-    print("Running the bare test", file=sys.stderr)
-    ceiling, bare = runs.ceiling(classes), runs.bare_test(classes)
     subjects = {"URLClassLoader": ["--java-loader", "java.net.URLClassLoader"], "the reference loader": []}
-    checks = {
-        subject + suffix: runs.check(loadercheck, options + jobs)
+    tests = {
+        subject + suffix: partial(runs.check, loadercheck, options + jobs)
         for subject, options in subjects.items()
         for suffix, jobs in (("", []), (", one job", ["--jobs", "1"]))
     }
+    peers = {"bare": partial(runs.bare_test, classes), "ceiling": partial(runs.ceiling, classes)}
+    checks = runs.in_turns(peers | tests)
+    bare, ceiling = checks.pop("bare"), checks.pop("ceiling")
     bugs = runs.first_bugs(loadercheck, classes)
 
     text = "\n".join(

@@ -6,13 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from figures import Figure, FirstBug, Rate
 
 CHECK_SECONDS = 10
+TURNS = 5
 FIRST_BUG_LIMIT_SECONDS = 15
 CORE_FAMILIES = "delegation/*,identity/*,caching/*"
 POLICY_COMMENT = "// policy:"
@@ -55,13 +56,22 @@ def ceiling(classes: Path) -> Rate:
 
 
 def check(loadercheck: Path, options: list[str]) -> Rate:
-    print("Running check", *options, file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         budget = ["--only", CORE_FAMILIES, "--time", f"{CHECK_SECONDS}s"]
         files = ["--json", str(report), "--out", f"{folder}/out"]
         output(loadercheck, "check", *budget, *files, *options)
         return rate(report.read_text())
+
+
+def in_turns(tests: Mapping[str, Callable[[], Rate]]) -> dict[str, Rate]:
+    """The median rate of each. A shared machine's speed drifts by more than some targets' margins."""
+    samples: dict[str, list[Rate]] = {name: [] for name in tests}
+    for turn in range(TURNS):
+        print(f"Running the property tests, turn {turn + 1} of {TURNS}", file=sys.stderr)
+        for name, test in tests.items():
+            samples[name].append(test())
+    return {name: sorted(rates, key=lambda each: each.operations)[TURNS // 2] for name, rates in samples.items()}
 
 
 def first_bugs(loadercheck: Path, classes: Path) -> list[FirstBug]:
