@@ -322,3 +322,18 @@ proptest! {
         prop_assert!(fuzz::jar(&bytes) || at >= manifest);
     }
 }
+
+#[test]
+fn the_url_of_a_resource_is_escaped_and_names_the_member_that_was_found() {
+    let root = TempDir::new().unwrap();
+    let manifest = b"Manifest-Version: 1.0\r\nMulti-Release: true\r\n";
+    let archive = jar(&[(MANIFEST, manifest), ("a b", b"base"), ("META-INF/versions/11/a b", b"newer")]);
+    fs::write(root.path().join("a b"), b"loose").unwrap();
+    fs::write(root.path().join("x#.jar"), archive).unwrap();
+
+    let loader = ClassLoader::builder().path([root.path(), &root.path().join("x#.jar")]).build();
+    let urls: Vec<_> = loader.resources("a b").iter().map(|copy| copy.url()).collect();
+    let folder = urls[0].strip_suffix("/a%20b").unwrap();
+    assert!(folder.starts_with("file:/") && folder.ends_with(root.path().file_name().unwrap().to_str().unwrap()));
+    assert_eq!(urls[1..], [format!("jar:{folder}/x%23.jar!/META-INF/versions/11/a%20b")]);
+}

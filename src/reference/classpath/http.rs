@@ -30,10 +30,6 @@ impl HttpFolder {
         Self { base, agent: config.into() }
     }
 
-    pub fn url(&self, name: &str) -> String {
-        format!("{}{}", self.base, url::encode(name))
-    }
-
     pub fn contains(&self, name: &str) -> bool {
         self.request(name, |url| self.agent.head(url).call()).is_some()
     }
@@ -50,7 +46,7 @@ impl HttpFolder {
         name: &str,
         send: impl Fn(&str) -> Result<Response<Body>, ureq::Error>,
     ) -> Option<Response<Body>> {
-        let url = url::stays_inside(name).then(|| self.url(name))?;
+        let url = url::stays_inside(name).then(|| url::below(&self.base, name))?;
         let response = match send(&url) {
             // The server may have closed a pooled connection just as it was reused.
             Err(ureq::Error::Io(_)) => send(&url),

@@ -185,7 +185,7 @@ impl Search {
                 None => {}
             }
         }
-        self.sources.push(Arc::new(Source { entry: Entry::Path(path.clone()), kind: Kind::Jar(path.clone(), jar) }));
+        self.sources.push(Arc::new(Source { entry: Entry::Path(path.clone()), kind: Kind::Jar(jar) }));
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Source {
 
 pub enum Kind {
     Folder(Arc<Path>),
-    Jar(Arc<Path>, Jar),
+    Jar(Jar),
     Http(HttpFolder),
 }
 
@@ -34,36 +34,38 @@ impl Candidate {
     pub fn read(&self, name: &str, limit: u64) -> Option<io::Result<Vec<u8>>> {
         match &self.source.kind {
             Kind::Folder(root) => folder::read(root, name, limit),
-            Kind::Jar(_, jar) => Some(jar.archive.read(self.jar_file?.member, limit)),
+            Kind::Jar(jar) => Some(jar.archive.read(self.jar_file?.member, limit)),
             Kind::Http(server) => server.read(name, limit),
         }
     }
 
     pub fn origin(&self) -> Origin<'_> {
         let manifest = match &self.source.kind {
-            Kind::Jar(_, jar) => jar.manifest.as_ref(),
+            Kind::Jar(jar) => jar.manifest.as_ref(),
             Kind::Folder(_) | Kind::Http(_) => None,
         };
         Origin { entry: &self.source.entry, manifest }
     }
 
     pub fn resource(self, name: &str) -> Option<Resource> {
-        let url = match &self.source.kind {
-            Kind::Folder(root) => folder::contains(root, name).then(|| url::of_file(&root.join(name)))?,
-            Kind::Jar(path, _) => {
-                format!("jar:{}!/{}", url::of_file(path), url::encode(&self.jar_file?.real_name(name)))
-            }
-            Kind::Http(server) => server.contains(name).then(|| server.url(name))?,
+        let is_there = match &self.source.kind {
+            Kind::Folder(root) => folder::contains(root, name),
+            Kind::Jar(_) => true,
+            Kind::Http(server) => server.contains(name),
         };
-        let source = Arc::downgrade(&self.source);
-        Some(Resource { url, name: name.to_owned(), source, jar_file: self.jar_file })
+        is_there.then(|| Resource {
+            entry: self.source.entry.clone(),
+            name: name.to_owned(),
+            source: Arc::downgrade(&self.source),
+            jar_file: self.jar_file,
+        })
     }
 }
 
 /// A file that a loader has found. It keeps neither the loader nor a descriptor alive.
 #[derive(Clone)]
 pub struct Resource {
-    url: String,
+    entry: Entry,
     name: String,
     source: Weak<Source>,
     jar_file: Option<JarFile>,
@@ -71,8 +73,14 @@ pub struct Resource {
 
 impl Resource {
     /// A percent-encoded `file:`, `jar:file:` or `http:` URL.
-    pub fn url(&self) -> &str {
-        &self.url
+    pub fn url(&self) -> String {
+        match (&self.entry, self.jar_file) {
+            (Entry::Http(base), _) => url::below(base, &self.name),
+            (Entry::Path(folder), None) => url::of_file(&folder.join(&self.name)),
+            (Entry::Path(jar), Some(file)) => {
+                url::below(&format!("jar:{}!/", url::of_file(jar)), &file.real_name(&self.name))
+            }
+        }
     }
 
     /// Reads the whole content.
@@ -95,6 +103,6 @@ impl Resource {
 
 impl fmt::Debug for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Resource").field(&self.url).finish()
+        f.debug_tuple("Resource").field(&self.url()).finish()
     }
 }

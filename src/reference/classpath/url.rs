@@ -7,8 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_e
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b'$');
 
-pub fn encode(name: &str) -> String {
-    percent_encode(name.as_bytes(), ESCAPED).to_string()
+/// The URL of `name` under `base`, which ends in a slash.
+pub fn below(base: &str, name: &str) -> String {
+    format!("{base}{}", percent_encode(name.as_bytes(), ESCAPED))
 }
 
 pub fn absolute(path: &Path) -> PathBuf {
@@ -17,7 +18,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 pub fn of_file(path: &Path) -> String {
     let path = absolute(path).to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
-    format!("file:/{}", encode(path.trim_start_matches('/')))
+    below("file:/", path.trim_start_matches('/'))
 }
 
 /// Whether `name` stays below whatever root it is joined to, symbolic links aside.
