@@ -4,11 +4,14 @@ mod support;
 
 use std::path::Path;
 use std::process::{Child, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use loadercheck::reference::{Class, ClassLoader, Order};
+use loadercheck::reference::{Class, ClassLoader, LoadError, Order};
 use loadercheck::scenario::Scenario;
-use loadercheck::{Adapter, Check, Error, JavaLoader, Location, Outcome, Profile, Reference, Report, Status, Subject};
+use loadercheck::{
+    Adapter, Check, Error, Failure, JavaLoader, Location, Outcome, Profile, Reference, Report, Status, Subject,
+};
 use rstest::rstest;
 
 const CASES: u64 = 416;
@@ -92,9 +95,9 @@ fn forced_races_replay_every_time(
 }
 
 /// The reference loader, but for what it does on a malformed class.
-struct Fragile(fn());
+struct Fragile<F>(F);
 
-impl Adapter for Fragile {
+impl<F: Fn() -> Outcome<()> + 'static> Adapter for Fragile<F> {
     type Loader = ClassLoader;
     type Class = Class;
 
@@ -103,7 +106,11 @@ impl Adapter for Fragile {
     }
 
     fn load(&self, loader: &ClassLoader, name: &str) -> Outcome<Class> {
-        Ok(loader.load_class(name).inspect_err(|error| _ = error.java_name().ends_with("FormatError").then(self.0))?)
+        let result = loader.load_class(name);
+        if matches!(result, Err(LoadError::ClassFormat(_))) {
+            self.0()?;
+        }
+        Ok(result?)
     }
 
     fn name(&self, class: &Class) -> String {
@@ -122,18 +129,37 @@ impl Adapter for Fragile {
 #[rstest]
 #[case::panics(|| panic!("no such tag"), "lifecycle/never-crashes", "no such tag")]
 #[case::hangs(|| loop { std::thread::park() }, "lifecycle/never-hangs", "never did")]
-fn a_rust_subject_is_survived_in_process(#[case] mishap: fn(), #[case] rule: &str, #[case] observed: &str) {
+fn a_rust_subject_is_survived_in_process(
+    #[case] mishap: fn() -> Outcome<()>,
+    #[case] rule: &str,
+    #[case] observed: &str,
+) {
     let check = Check::new(Subject::serial(move || Fragile(mishap))).profile(Profile::parent_first());
     let report = check.timeout(Duration::from_secs(1)).cases(CASES).jobs(1).run().unwrap();
     assert_eq!(failed(&report), [rule]);
     assert!(report.to_string().contains(observed) && report.scenarios == CASES, "{report}");
 }
 
+/// Chance can look like state that earlier scenarios left, and a cause that it suggests may never be confirmed.
+#[test]
+fn a_failure_that_comes_by_chance_is_never_explained_away() {
+    let is_lost = |&seed: &u64| {
+        let dice = Arc::new(Mutex::new(fastrand::Rng::with_seed(seed)));
+        let mishap = move || match dice.lock().unwrap().u8(..4) {
+            0 => Err(Failure::threw("java.lang.IllegalStateException", "bad luck")),
+            _ => Ok(()),
+        };
+        let check = Check::new(Subject::serial(move || Fragile(mishap.clone()))).profile(Profile::parent_first());
+        check.only(["definition"]).cases(48).jobs(1).run().unwrap().exit_code() != 1
+    };
+    assert_eq!((0..50).filter(is_lost).collect::<Vec<_>>(), [0; 0]);
+}
+
 #[expect(unconditional_recursion)]
-fn overflow() {
+fn overflow() -> Outcome<()> {
     std::hint::black_box([0_u8; 1024]);
-    overflow();
-    std::hint::black_box(());
+    overflow()?;
+    std::hint::black_box(Ok(()))
 }
 
 /// Not a test: the child process of the next one. The harness's own lines go before the greeting.

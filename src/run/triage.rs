@@ -32,6 +32,8 @@ pub struct Finding {
 pub struct Triage {
     /// Findings, and failures that follow from them.
     pub known: Vec<Signature>,
+    /// What follows from the suspect in hand. Until that has its verdict, these must not explain it away.
+    consequences: Vec<Signature>,
     /// The subject keeps state between scenarios, so each trial needs a new copy of it.
     stateful: bool,
 }
@@ -58,6 +60,7 @@ impl Triage {
         let mode = if self.stateful { Mode::Isolated } else { Mode::Shared };
         let mut lab = Lab { session, target, mode, flaky: false };
         let verdict = self.verdict(&mut lab, suspect)?;
+        self.known.append(&mut self.consequences);
         self.known.push(suspect.signature);
         let Verdict::Found(mut witness, flaky) = verdict else { return Ok(None) };
         witness.case.facts = essential_facts(&mut lab, &witness)?;
@@ -118,21 +121,14 @@ impl Triage {
                 break;
             }
         }
-        let mut consequences = Vec::new();
-        let root = loop {
-            match self.cause(lab, &current)? {
-                None => break Some(current),
-                Some(cause) => {
-                    consequences.push(Signature { facts: essential_facts(lab, &current)?, ..current.signature() });
-                    if self.is_known(&cause.signature()) {
-                        break None;
-                    }
-                    current = cause;
-                }
+        while let Some(cause) = self.cause(lab, &current)? {
+            self.consequences.push(Signature { facts: essential_facts(lab, &current)?, ..current.signature() });
+            if self.is_known(&cause.signature()) {
+                return Ok(None);
             }
-        };
-        self.known.extend(consequences);
-        Ok(root)
+            current = cause;
+        }
+        Ok(Some(current))
     }
 
     /// A plainer failure that `witness` rests on: a known one, or a smaller new one.
@@ -205,14 +201,14 @@ impl Triage {
             if found.len() < 3 {
                 continue;
             }
-            let (witness, was_stateful) = (found.swap_remove(0), std::mem::replace(&mut self.stateful, true));
+            let (witness, sure_consequences) = (found.swap_remove(0), self.consequences.len());
             let root = if self.is_known(&witness.signature()) { None } else { self.trace(&mut isolated, witness)? };
             let Some(root) = root else { return Ok(Some(Verdict::Explained)) };
             if let Some(confirmed) = isolated.confirm(&root.scenario, root.signature())? {
-                lab.mode = Mode::Isolated;
+                (self.stateful, lab.mode) = (true, Mode::Isolated);
                 return Ok(Some(Verdict::Found(confirmed, None)));
             }
-            self.stateful = was_stateful;
+            self.consequences.truncate(sure_consequences);
         }
         Ok(None)
     }
