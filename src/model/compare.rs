@@ -78,12 +78,8 @@ impl Comparer<'_> {
             return self.deviate(Aspect::Class, Symptom::Threw, expected, observed, None);
         }
         let mut sound = true;
-        for (position, (&due, answer)) in loads.iter().zip(&seen.loads).enumerate() {
-            let name = match step {
-                Step::Load { name, .. } => name,
-                _ => &step.asks()[position].name,
-            };
-            sound &= self.class(Aspect::Class, position, Some(name), due, answer);
+        for (position, ((&due, answer), ask)) in loads.iter().zip(&seen.loads).zip(&step.asks()).enumerate() {
+            sound &= self.class(Aspect::Class, position, Some(&ask.name), due, answer);
         }
         let counts = |outcome: &Outcome| {
             outcome.is_ok_and(|def| self.world.defs[def].class.is_some_and(|class| class.code.is_some()))

@@ -201,7 +201,7 @@ impl Pool {
 }
 
 fn words<const N: usize>(values: [u16; N]) -> Vec<u8> {
-    values.map(u16::to_be_bytes).as_flattened().to_vec()
+    values.map(u16::to_be_bytes).concat()
 }
 
 fn table(items: impl IntoIterator<Item = Vec<u8>, IntoIter: ExactSizeIterator>) -> Vec<u8> {

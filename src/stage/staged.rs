@@ -78,9 +78,9 @@ impl Staged {
     /// Puts every file back where it was written, however far the steps came.
     /// Fails if a version is lost, as when one move was refused and a later one made.
     pub(super) fn undo_moves(&self) -> io::Result<()> {
+        let moved: foldhash::HashSet<_> = self.moves.iter().map(|(_, [from, _])| from.as_os_str()).collect();
         for (entry, Location { path, .. }) in self.locations.iter().enumerate() {
-            let is_moved = self.moves.iter().any(|(_, [from, _])| from == path);
-            if !is_moved || self.entries[entry].damage == Some(Damage::Missing) {
+            if !moved.contains(path.as_os_str()) || self.entries[entry].damage == Some(Damage::Missing) {
                 continue;
             }
             let places = (0..self.digests[entry].len()).map(|generation| self.waiting(entry, generation));

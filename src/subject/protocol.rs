@@ -122,7 +122,7 @@ pub fn parse_reply(line: &[u8], step: Option<&Step>) -> Result<Observation, Stri
     if seen.unsupported || seen.refused.is_some() || is_deadlock(step, &seen) {
         return Ok(seen);
     }
-    let loads = if matches!(step, Step::Load { .. }) { 1 } else { step.asks().len() };
+    let loads = step.asks().len();
     match step {
         _ if seen.loads.len() != loads => Err(format!("expected {loads} item(s) in \"loads\"")),
         Step::Resource { .. } if seen.lookup.is_none() => Err("expected \"lookup\"".into()),
