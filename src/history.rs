@@ -1,10 +1,26 @@
 //! Histories: what a subject did in each step, as its adapter reported it. Nothing here is judged.
+//!
+//! [`Subject::run`](crate::Subject::run) gives the [`History`] of any scenario. Observation *i* belongs to step *i*,
+//! and each kind of step fills in its own fields of it:
+//!
+//! | Step | Fields |
+//! |---|---|
+//! | `Load`, `FindLoaded`, `Define` | `loads`, with one answer |
+//! | `Inspect` | `loads`, `origin` |
+//! | `Run` | `loads`, `returned` |
+//! | `Cast` | `loads`, with two answers; `assignable` |
+//! | `Race` | `loads`, with one answer for each thread; `events`, `stuck` |
+//! | `Resource` | `lookup` |
+//! | `Release` | `open` |
+//! | `Collect` | `collected` |
+//!
+//! Any step may instead be `unsupported` or `refused`.
 
 use enumset::EnumSetType;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::scenario::{Name, is_default};
+use crate::scenario::{Ask, Name, Scenario, is_default};
 
 /// The observations of one run, one for each step that ended.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +31,13 @@ pub struct History {
     pub loss: Option<Loss>,
     /// How many branches of the subject's own code ran for the first time.
     pub new_branches: u32,
+}
+
+impl History {
+    /// Each request for a class that `scenario` made, with its answer, in order.
+    pub fn answers<'a>(&'a self, scenario: &'a Scenario) -> impl Iterator<Item = (Ask, &'a Answer)> {
+        scenario.steps.iter().zip(&self.observations).flat_map(|(step, seen)| step.asks().into_iter().zip(&seen.loads))
+    }
 }
 
 /// How a subject was lost in the middle of a step.
@@ -91,6 +114,18 @@ pub enum Answer {
     Threw(Thrown),
 }
 
+impl Answer {
+    /// The class, if one came back.
+    pub fn class(&self) -> Option<&ClassInfo> {
+        if let Self::Class(class) = self { Some(class) } else { None }
+    }
+
+    /// What was thrown, if it is one of the failures that rules tell apart.
+    pub fn error(&self) -> Option<ErrorKind> {
+        if let Self::Threw(thrown) = self { thrown.kind() } else { None }
+    }
+}
+
 /// A class as the adapter sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -123,6 +158,13 @@ pub enum Definer {
     Loader(usize),
     /// Some other loader, numbered within the scenario, such as one that the subject keeps inside.
     Other(u32),
+}
+
+impl Definer {
+    /// Whether it is the bootstrap, platform or application loader.
+    pub fn is_built_in(self) -> bool {
+        matches!(self, Self::Bootstrap | Self::Platform | Self::Application)
+    }
 }
 
 /// An exception or error.

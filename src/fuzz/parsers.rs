@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use crate::generate::{Dice, Generator};
 use crate::history::History;
-use crate::model::{Layout, cases, situations};
+use crate::judge::Judge;
+use crate::model::{Layout, situations};
 use crate::profile::{Profile, Target};
 use crate::scenario::{Scenario, Step};
 use crate::stage::{Stage, Staged};
@@ -45,7 +46,12 @@ pub fn reply(bytes: &[u8]) {
     let parse = |(line, step): (&[u8], &Step)| parse_reply(line, Some(step)).ok();
     let observations = bytes.split(|byte| *byte == b'\n').zip(&scenario.steps).map_while(parse).collect();
     let history = History { observations, ..<_>::default() };
-    cases(scenario, &Layout::new(&scenario.entries), staged, &Target::new(Profile::parent_first()), &history);
+    Judge::new(&Target::new(Profile::parent_first())).judge(
+        scenario,
+        &Layout::new(&scenario.entries),
+        staged,
+        &history,
+    );
 }
 
 const EVERY_REPLY: &str = r#"

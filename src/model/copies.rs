@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::case::Symptom;
-use super::expected::Copy;
 use crate::history::{Content, Digest};
+use crate::rules::Copy;
+use crate::rules::Symptom;
 
 fn failure(observed: &[Content]) -> Option<Symptom> {
     observed.iter().find_map(|content| match content {

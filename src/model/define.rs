@@ -2,9 +2,10 @@
 
 use enumset::EnumSet;
 
-use super::case::Fact;
-use super::world::{Def, DefId, Outcome, World};
+use super::state::{Def, DefId, Model, Outcome};
+use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
+use crate::rules::Fact;
 use crate::scenario::names::{is_unusual, package};
 use crate::scenario::{Class, Defect};
 use crate::stage::FileId;
@@ -16,7 +17,7 @@ pub fn as_resolution_error(errors: Errors) -> Errors {
     if errors.contains(ErrorKind::NotFound) { (errors - ErrorKind::NotFound) | ErrorKind::NoClassDef } else { errors }
 }
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     /// Where a class has several faults, any of their errors is allowed.
     pub fn define(&mut self, node: usize, file: FileId) -> Outcome {
         let class = self.layout.class(file.entry, file.file);
@@ -73,7 +74,10 @@ impl<'a> World<'a> {
         let plain = |name: &str| {
             !is_unusual(name) && !name.contains('-') && !name.split('.').any(|part| part.starts_with(char::is_numeric))
         };
-        self.walk.unsure |= major < 49 && !class.supertypes().chain([&class.name]).all(|name| plain(name));
+        self.unsure_if(
+            major < 49 && !class.supertypes().chain([&class.name]).all(|name| plain(name)),
+            Unjudged::OldFileOddName,
+        );
         let too_new = (major > self.target.release + 44).then_some(Defect::FutureVersion);
         let mut errors = Errors::new();
         for defect in class.defect.into_iter().chain(too_new) {
@@ -108,13 +112,13 @@ impl<'a> World<'a> {
             self.walk.new_packages.push(key);
         }
         let Some(first) = self.packages[&key] else {
-            self.walk.unsure |= any_seal;
+            self.unsure_if(any_seal, Unjudged::SealOfUnknownPackage);
             return Errors::new();
         };
         // Within one step, loaders differ on which class comes first.
         if first != entry && self.walk.new_packages.contains(&key) {
             self.packages.insert(key, None);
-            self.walk.unsure |= any_seal;
+            self.unsure_if(any_seal, Unjudged::SealOfUnknownPackage);
         }
         let sealed = [first, entry].iter().any(|&each| self.layout.entries[each].manifest.seals(package));
         self.note_if(sealed, Fact::Sealed);

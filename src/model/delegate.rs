@@ -1,10 +1,11 @@
 //! Where a request for a class goes: through each loader's sources, in their declared order.
 
 use super::builtin::builtin;
-use super::case::Fact;
-use super::world::{Def, DefId, NOT_FOUND, Outcome, World};
+use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
+use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
 use crate::profile::{Capability, NullParent, Source};
+use crate::rules::Fact;
 use crate::scenario::names::{class_file, package};
 use crate::scenario::{Class, Parent};
 use crate::stage::FileId;
@@ -15,10 +16,12 @@ const MAX_DEPTH: usize = 60;
 const MAX_TOUCHED: usize = 2_000;
 pub const SUITE_ORDER: &[Source] = &[Source::Parent, Source::Own];
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     /// A request from the VM, which records the loader as an initiator (JVMS 5.3.2).
     pub fn vm_request(&mut self, node: usize, name: &'a str) -> Outcome {
-        if let Some(def) = self.binding(node, name).recorded.filter(|_| !self.facade) {
+        if !self.facade
+            && let Some(def) = self.binding(node, name).recorded
+        {
             self.touch(node, name);
             return Ok(def);
         }
@@ -31,14 +34,14 @@ impl<'a> World<'a> {
     pub fn load(&mut self, node: usize, name: &'a str) -> Outcome {
         self.touch(node, name);
         if self.walk.depth > MAX_DEPTH || self.walk.touched.len() > MAX_TOUCHED {
-            (self.walk.unsure, self.walk.may_stall) = (true, true);
+            self.unsure(Unjudged::TooDeep);
             return NOT_FOUND;
         }
         let before = self.binding(node, name);
         let outcome = match self.own_class(node, before) {
             Some(def) => Ok(self.own_again(node, def)),
             None => {
-                self.walk.unsure |= self.leans_on_closed(node);
+                self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
                 self.walk.depth += 1;
                 let outcome = self.search(node, name);
                 self.walk.depth -= 1;
@@ -47,10 +50,13 @@ impl<'a> World<'a> {
         };
         // A loader may stand by an earlier answer, or look again.
         let earlier = before.recorded.or(before.answered.and_then(Result::ok));
-        self.walk.unsure |= earlier.is_some_and(|earlier| outcome != Ok(earlier));
+        self.unsure_if(earlier.is_some_and(|earlier| outcome != Ok(earlier)), Unjudged::ChangedAnswer);
         self.note_if(before.answered == Some(NOT_FOUND) && outcome != NOT_FOUND, Fact::MissedBefore);
         let constrained = self.constraints.get(name).is_some_and(|loaders| loaders.contains(&node));
-        self.walk.unsure |= constrained && outcome.is_ok_and(|def| self.defs[def].definer != Definer::Loader(node));
+        self.unsure_if(
+            constrained && outcome.is_ok_and(|def| self.defs[def].definer != Definer::Loader(node)),
+            Unjudged::Constraint,
+        );
         self.binding_mut(node, name).answered = Some(outcome);
         outcome
     }
@@ -58,19 +64,28 @@ impl<'a> World<'a> {
     pub fn touch(&mut self, node: usize, name: &'a str) {
         self.walk.touched.push((node, name));
         self.walk.reaches_subject |= self.is_subject(node);
-        self.walk.unsure |= self.tainted.contains(name);
+        self.unsure_if(self.tainted.contains(name), Unjudged::EarlierDoubt);
         // The JDK escapes astral characters wrongly in URLs.
-        self.walk.unsure |= self.layout.facts.contains(Fact::Http) && name.contains(|c| c > '\u{ffff}');
-        self.walk.unsure |= self.layout.facts.contains(Fact::Sealed) && self.doubtful.contains(name);
-        self.walk.unsure |=
-            !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name));
+        self.unsure_if(
+            self.layout.facts.contains(Fact::Http) && name.contains(|c| c > '\u{ffff}'),
+            Unjudged::AstralName,
+        );
+        self.unsure_if(
+            self.layout.facts.contains(Fact::Sealed) && self.doubtful.contains(name),
+            Unjudged::LeftByFailure,
+        );
+        self.unsure_if(
+            !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name)),
+            Unjudged::CaseTwin,
+        );
     }
 
     fn own_again(&mut self, node: usize, def: DefId) -> DefId {
         let Def { injected, file, .. } = self.defs[def];
         // A Java loader with a cache of its own need not know what was defined behind its back.
-        self.walk.unsure |= injected && self.target.has(Capability::Jvm);
+        self.unsure_if(injected && self.target.has(Capability::Jvm), Unjudged::Injected);
         let changed = file.is_some_and(|id| self.deleted[id.entry] || self.generations[id.entry] != id.generation);
+        self.note_if(injected, Fact::Own);
         self.note_if(changed && self.is_subject(node), Fact::Outlived);
         self.note_if(self.nodes[node].closed && self.is_subject(node), Fact::Closed);
         def
@@ -89,8 +104,11 @@ impl<'a> World<'a> {
             return self.load(redirect.to, name);
         }
         let order = if loader.suite { SUITE_ORDER } else { self.target.profile.class_order(name) };
-        self.walk.unsure |= !order.iter().any(|source| matches!(source, Source::Parent | Source::ParentCopy))
-            && self.is_troublesome_above(node, name);
+        self.unsure_if(
+            !order.iter().any(|source| matches!(source, Source::Parent | Source::ParentCopy))
+                && self.is_troublesome_above(node, name),
+            Unjudged::HiddenAndBroken,
+        );
         let mut answers = order.iter().map(|&source| (source, self.ask(node, source, name)));
         let (source, outcome) = answers.find(|(_, outcome)| *outcome != NOT_FOUND).unwrap_or((Source::Own, NOT_FOUND));
         if !loader.suite && !matches!(source, Source::Own | Source::OwnIfAbsent | Source::ParentCopy) {
@@ -98,7 +116,10 @@ impl<'a> World<'a> {
         }
         // Loaders may or may not protect the JDK's classes outside `java.`.
         let in_jdk = builtin(name).is_some_and(|class| class.definer == Definer::Bootstrap);
-        self.walk.unsure |= in_jdk && !outcome.is_ok_and(|def| self.defs[def].builtin.is_some());
+        self.unsure_if(
+            in_jdk && !outcome.is_ok_and(|def| self.defs[def].builtin.is_some()),
+            Unjudged::JdkClassOutOfReach,
+        );
         outcome
     }
 
@@ -146,7 +167,7 @@ impl<'a> World<'a> {
             return parent;
         }
         self.note_if(self.target.has(Capability::ApplicationLoader), Fact::NullParent);
-        self.walk.unsure |= self.target.profile.null_parent == NullParent::Refused;
+        self.unsure_if(self.target.profile.null_parent == NullParent::Refused, Unjudged::NotDeclared);
         if self.target.profile.null_parent == NullParent::System { Parent::Application } else { Parent::Null }
     }
 
@@ -178,8 +199,10 @@ impl<'a> World<'a> {
         let root = self.parent(root);
         match builtin(name) {
             // Since Java 9, a null parent does not reach the platform loader.
-            Some(class) => self.walk.unsure |= class.definer == Definer::Platform && root == Parent::Null,
-            None if package(name) != "java.p" => self.walk.unsure = true,
+            Some(class) => {
+                self.unsure_if(class.definer == Definer::Platform && root == Parent::Null, Unjudged::JdkClassOutOfReach)
+            }
+            None if package(name) != "java.p" => self.unsure(Unjudged::UnknownClass),
             None if !self.layout.class_candidates(name).is_empty() => {
                 self.note(Fact::JdkShadow);
                 // The attempt may have defined the package, which a seal could trip over.
@@ -202,11 +225,11 @@ impl<'a> World<'a> {
 
     fn sibling_path(&mut self, sibling: usize, name: &'a str) -> Outcome {
         self.touch(sibling, name);
-        self.walk.unsure |= self.leans_on_closed(sibling);
+        self.unsure_if(self.leans_on_closed(sibling), Unjudged::ClosedLoader);
         match self.binding(sibling, name).recorded {
             Some(def) if self.defs[def].definer == Definer::Loader(sibling) => Ok(def),
             Some(_) => {
-                self.walk.unsure = true;
+                self.unsure(Unjudged::ChangedAnswer);
                 NOT_FOUND
             }
             None => self.own_path(sibling, name),
@@ -215,13 +238,13 @@ impl<'a> World<'a> {
 
     fn parent_copy(&mut self, node: usize, name: &'a str) -> Outcome {
         // The copy is read through a URL, and the JDK cannot open one with an astral character.
-        self.walk.unsure |= name.contains(|c| c > '\u{ffff}');
+        self.unsure_if(name.contains(|c| c > '\u{ffff}'), Unjudged::AstralName);
         let mut found = Vec::new();
         self.find_resources_in(node, Source::Parent, &class_file(name), &mut found);
         match found.first() {
             Some(Some(id)) => self.define(node, *id),
             Some(None) => {
-                self.walk.unsure = true;
+                self.unsure(Unjudged::UnknownClass);
                 NOT_FOUND
             }
             None => NOT_FOUND,

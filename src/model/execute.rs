@@ -2,10 +2,11 @@
 
 use enumset::EnumSet;
 
-use super::case::Fact;
 use super::define::as_resolution_error;
-use super::world::{DefId, Outcome, World};
+use super::state::{DefId, Model, Outcome};
+use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
+use crate::rules::Fact;
 use crate::scenario::Code;
 
 /// What `run()` should give.
@@ -16,14 +17,14 @@ pub enum Return {
     Void(Result<(), EnumSet<ErrorKind>>),
 }
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     /// `None` if the class has no `run()`.
     pub fn run(&mut self, def: DefId) -> Option<Return> {
         let (Definer::Loader(node), Some(code)) = (self.defs[def].definer, &self.defs[def].class?.code) else {
             return None;
         };
         // Initialisers resolve the JDK's classes through their own loaders.
-        self.walk.unsure |= self.nodes.iter().any(|each| each.closed);
+        self.unsure_if(self.nodes.iter().any(|each| each.closed), Unjudged::ClosedLoader);
         Some(match code {
             Code::Count => {
                 self.defs[def].count += 1;
@@ -32,7 +33,7 @@ impl<'a> World<'a> {
             Code::Refer(name) => Return::Class(self.resolve(def, node, name)),
             Code::Call(name) => Return::Void(self.resolve(def, node, name).and_then(|callee| {
                 self.note(Fact::PrivateAccess);
-                self.walk.unsure |= self.offered(callee).is_none();
+                self.unsure_if(self.offered(callee).is_none(), Unjudged::CodeNotRun);
                 if self.shares_package(callee, node, self.defs[def].name) {
                     Ok(())
                 } else {
@@ -44,7 +45,7 @@ impl<'a> World<'a> {
             }
             // Looking for `run()` loads the parameter type of `take`.
             Code::Offer(_) => {
-                self.walk.unsure = true;
+                self.unsure(Unjudged::CodeNotRun);
                 return None;
             }
         })
@@ -77,7 +78,7 @@ impl<'a> World<'a> {
         if errors.is_disjoint(passing) {
             self.defs[from].resolved = Some(outcome);
         } else {
-            self.walk.unsure |= !errors.is_subset(passing);
+            self.unsure_if(!errors.is_subset(passing), Unjudged::TwoErrors);
         }
         outcome
     }
@@ -85,7 +86,7 @@ impl<'a> World<'a> {
     /// Judges only the plain case, in which each side has its own class or has never heard of it.
     fn constrain(&mut self, caller: usize, callee: DefId, name: &'a str) -> Result<(), EnumSet<ErrorKind>> {
         self.touch(caller, name);
-        self.walk.unsure |= self.offered(callee) != Some(name);
+        self.unsure_if(self.offered(callee) != Some(name), Unjudged::CodeNotRun);
         let Definer::Loader(other) = self.defs[callee].definer else { return Ok(()) };
         if other == caller {
             return Ok(());
@@ -96,8 +97,9 @@ impl<'a> World<'a> {
             |node| self.defined(node, name).is_some() || !matches!(self.binding(node, name).answered, Some(Ok(_)));
         let only_constraint = self.constraints.get(name).is_none_or(|known| *known == pair);
         let ours = !self.layout.class_candidates(name).is_empty() && super::builtin::builtin(name).is_none();
-        self.walk.unsure |=
-            !(pair.into_iter().all(plain) && only_constraint && ours) || self.facade || self.doubtful.contains(name);
+        self.unsure_if(!(pair.into_iter().all(plain) && only_constraint && ours), Unjudged::Constraint);
+        self.unsure_if(self.facade, Unjudged::Facade);
+        self.unsure_if(self.doubtful.contains(name), Unjudged::LeftByFailure);
         if pair.iter().all(|&node| self.defined(node, name).is_some()) {
             return Err(ErrorKind::Linkage.into());
         }
@@ -108,14 +110,17 @@ impl<'a> World<'a> {
     /// Whether an instance of `from` can be cast to `to`.
     pub fn is_assignable(&mut self, from: DefId, to: DefId) -> bool {
         // The model does not know what the JDK's classes extend.
-        self.walk.unsure |= self.defs[to].builtin.is_some() && from != to;
+        self.unsure_if(self.defs[to].builtin.is_some() && from != to, Unjudged::UnknownClass);
         let (mut pending, mut seen) = (vec![from], Vec::new());
-        while let Some(def) = pending.pop().filter(|_| !seen.contains(&to)) {
+        while let Some(def) = pending.pop() {
+            if def == to {
+                return true;
+            }
             if !seen.contains(&def) {
                 seen.push(def);
                 pending.extend(&self.defs[def].supers);
             }
         }
-        seen.contains(&to)
+        false
     }
 }

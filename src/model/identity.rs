@@ -3,9 +3,9 @@
 use enumset::EnumSet;
 use foldhash::HashMap;
 
-use super::case::Symptom;
-use super::world::{Def, DefId, Outcome, World};
+use super::state::{Def, DefId, Model, Outcome};
 use crate::history::{Answer, ClassInfo, Definer, ErrorKind, Thrown};
+use crate::rules::Symptom;
 use crate::stage::FileId;
 
 #[derive(Debug, Default)]
@@ -35,7 +35,7 @@ impl Pairing {
     /// How the answer to a request for `name`, in `step`, differs from what is `due`.
     pub fn compare(
         &mut self,
-        world: &mut World<'_>,
+        model: &mut Model<'_>,
         step: usize,
         name: Option<&str>,
         due: Outcome,
@@ -47,19 +47,19 @@ impl Pairing {
             (Answer::Class(info), _) if name.is_some_and(|name| *info.name != *name) => Some(Symptom::WrongName),
             (Answer::Class(_), Err(errors)) if errors.contains(ErrorKind::NotFound) => Some(Symptom::Phantom),
             (Answer::Class(_), Err(_)) => Some(Symptom::Accepted),
-            (Answer::Class(info), Ok(def)) => self.compare_class(world, step, def, info),
+            (Answer::Class(info), Ok(def)) => self.compare_class(model, step, def, info),
         }
     }
 
-    fn compare_class(&mut self, world: &mut World<'_>, step: usize, def: DefId, info: &ClassInfo) -> Option<Symptom> {
-        let Def { name, definer, file, seen, .. } = world.defs[def];
+    fn compare_class(&mut self, model: &mut Model<'_>, step: usize, def: DefId, info: &ClassInfo) -> Option<Symptom> {
+        let Def { name, definer, file, seen, .. } = model.defs[def];
         if *info.name != *name {
             return Some(Symptom::WrongName);
         }
-        let copy = info.mark.as_deref().filter(|_| file.is_some()).map(|mark| FileId::from_mark(mark, self.salt));
-        if !self.same_definer(world, definer, info.definer) {
+        let copy = file.and(info.mark.as_deref()).map(|mark| FileId::from_mark(mark, self.salt));
+        if !self.same_definer(model, definer, info.definer) {
             let lacks_file = |node: usize| {
-                !world
+                !model
                     .nodes
                     .get(node)
                     .is_some_and(|node| node.slots.iter().any(|slot| Some(slot.entry) == file.map(|id| id.entry)))
@@ -76,21 +76,21 @@ impl Pairing {
         if *self.classes.entry(info.id).or_insert(def) != def {
             return Some(Symptom::WrongIdentity);
         }
-        for position in 0..world.defs[def].supers.len() {
-            let due = world.defs[def].supers[position];
-            let observed = info.supers.iter().find(|each| *each.name == *world.defs[due].name);
-            if observed.is_some_and(|observed| self.compare_class(world, step, due, observed).is_some()) {
+        for position in 0..model.defs[def].supers.len() {
+            let due = model.defs[def].supers[position];
+            let observed = info.supers.iter().find(|each| *each.name == *model.defs[due].name);
+            if observed.is_some_and(|observed| self.compare_class(model, step, due, observed).is_some()) {
                 return Some(Symptom::WrongSupertype);
             }
         }
-        world.defs[def].seen = Some((info.id, step));
+        model.defs[def].seen = Some((info.id, step));
         None
     }
 
-    fn same_definer(&mut self, world: &World<'_>, due: Definer, observed: Definer) -> bool {
+    fn same_definer(&mut self, model: &Model<'_>, due: Definer, observed: Definer) -> bool {
         match (due, observed) {
             (Definer::Loader(node), Definer::Other(helper)) => {
-                world.is_subject(node) && *self.helpers.entry(helper).or_insert(node) == node
+                model.is_subject(node) && *self.helpers.entry(helper).or_insert(node) == node
             }
             // Java 8 has the platform's classes in the bootstrap loader.
             (Definer::Platform, Definer::Bootstrap) => true,

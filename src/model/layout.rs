@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use enumset::EnumSet;
 use foldhash::{HashMap, HashSet};
 
-use super::case::Fact;
+use crate::rules::Fact;
 use crate::scenario::names::{class_file, package};
 use crate::scenario::{Class, Damage, Entry, EntryKind};
 

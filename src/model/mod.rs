@@ -1,29 +1,30 @@
-//! The model that the rules share: replays a history against what the profile and the JVMS allow.
+//! The model: replays a history against what the profile and the JVMS allow.
 //!
-//! Wherever sound loaders may differ, the model is *unsure*: it makes no case of that step, nor of
+//! Wherever sound loaders may differ, the model is *unsure*, for one of the reasons in [`Unjudged`]:
+//! it makes no case of that step, nor of
 //! later steps about the same names.
 
 mod builtin;
-mod case;
 mod compare;
 mod copies;
 mod define;
 mod delegate;
+mod describe;
 mod execute;
-mod expected;
 mod identity;
-mod judge;
 mod layout;
 mod predict;
+mod replay;
 mod request;
 mod resources;
-mod words;
-mod world;
+mod state;
+mod unjudged;
 
+pub use crate::rules::{Aspect, Case, Copy, Deviation, Expected, Fact, Symptom};
 pub use builtin::application_resource;
-pub use case::{Aspect, Case, Deviation, Fact, Symptom};
-pub use expected::{Copy, Expected, ExpectedClass};
-pub use judge::cases;
+pub use describe::Describer;
+pub use identity::compare_thrown;
 pub use layout::Layout;
-pub use predict::{expectations, situations};
-pub use words::Words;
+pub use predict::{expectations, situations, touched};
+pub use replay::{Replay, Situation, replay};
+pub use unjudged::Unjudged;

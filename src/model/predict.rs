@@ -1,16 +1,17 @@
-//! Works out one step: what it should give, and what it does to the world.
+//! Works out one step: what it should give, and what it does to the state.
 
 use enumset::EnumSet;
 use smallvec::SmallVec;
 
-use super::case::Fact;
 use super::execute::Return;
-use super::expected::Expected;
 use super::layout::Layout;
-use super::world::{DefId, Outcome, Walk, World};
+use super::state::{DefId, Model, Outcome, Walk};
+use super::unjudged::Unjudged;
 use crate::profile::{Capability, Target};
+use crate::rules::Expected;
+use crate::rules::Fact;
 use crate::scenario::names::{is_binary_name, package};
-use crate::scenario::{Ask, Route, Scenario, Step};
+use crate::scenario::{Ask, Name, Route, Scenario, Step};
 use crate::stage::FileId;
 
 /// What a step should give.
@@ -43,30 +44,40 @@ pub enum Then {
 
 /// The facts of each step, without running any.
 pub fn situations(scenario: &Scenario, layout: &Layout<'_>, target: &Target) -> Vec<EnumSet<Fact>> {
-    let mut world = World::new(scenario, layout, target, false);
+    let mut model = Model::new(scenario, layout, target, false);
     let facts = |step| {
-        world.begin(step);
-        world.predict(step);
-        world.walk.facts | layout.facts
+        model.begin(step);
+        model.predict(step);
+        model.walk.facts | layout.facts
     };
     scenario.steps.iter().map(facts).collect()
 }
 
+/// Every loader that step `index` should ask, with the name.
+pub fn touched(scenario: &Scenario, layout: &Layout<'_>, target: &Target, index: usize) -> Vec<(usize, Name)> {
+    let mut model = Model::new(scenario, layout, target, false);
+    for step in &scenario.steps[..=index] {
+        model.begin(step);
+        model.predict(step);
+    }
+    model.walk.touched_names()
+}
+
 /// For each step, what each of its requests should give, and then the class that its `run()` should return.
 pub fn expectations(scenario: &Scenario, layout: &Layout<'_>, target: &Target) -> Vec<Vec<Expected>> {
-    let mut world = World::new(scenario, layout, target, false);
+    let mut model = Model::new(scenario, layout, target, false);
     let due = |step| {
-        world.begin(step);
-        let Prediction { mut loads, then } = world.predict(step);
+        model.begin(step);
+        let Prediction { mut loads, then } = model.predict(step);
         if let Then::Returns(Return::Class(outcome)) | Then::Defines(outcome) = then {
             loads.push(outcome);
         }
-        loads.iter().map(|due| due.map_or_else(Expected::Throws, |def| Expected::Class(world.expected(def)))).collect()
+        loads.iter().map(|due| due.map_or_else(Expected::Throws, |def| Expected::Class(model.expected(def)))).collect()
     };
     scenario.steps.iter().map(due).collect()
 }
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     /// Builds the loaders of a step, which happens even if the adapter cannot do the step.
     pub fn begin(&mut self, step: &Step) {
         let mut touched = std::mem::take(&mut self.walk.touched);
@@ -80,8 +91,8 @@ impl<'a> World<'a> {
 
     pub fn predict(&mut self, step: &'a Step) -> Prediction {
         let mut loads = SmallVec::<[Outcome; 2]>::new();
-        let mut load = |world: &mut Self, loader: usize, name: &'a str, route| {
-            loads.push(world.request(loader, name, route));
+        let mut load = |model: &mut Self, loader: usize, name: &'a str, route| {
+            loads.push(model.request(loader, name, route));
             loads.last().and_then(|outcome| outcome.ok())
         };
         let then = match step {
@@ -96,8 +107,12 @@ impl<'a> World<'a> {
             }
             Step::Cast { loader, name, to_loader, to_name } => {
                 let pair = load(self, *loader, name, Route::Direct).zip(load(self, *to_loader, to_name, Route::Direct));
-                let classes = pair.filter(|_| is_binary_name(name) && is_binary_name(to_name));
-                classes.map(|(from, to)| Then::Assignable(self.is_assignable(from, to)))
+                match pair {
+                    Some((from, to)) if is_binary_name(name) && is_binary_name(to_name) => {
+                        Some(Then::Assignable(self.is_assignable(from, to)))
+                    }
+                    _ => None,
+                }
             }
             Step::Race { threads } => {
                 threads.iter().for_each(|ask| _ = load(self, ask.loader, &ask.name, ask.route));
@@ -135,11 +150,14 @@ impl<'a> World<'a> {
         self.note(if one_name { Fact::RaceForOne } else { Fact::RaceForSeveral });
         let facts = self.walk.facts;
         // Even the JDK's loaders can deadlock on a cycle; a serial loader may wherever there is no tree.
-        self.walk.may_stall |=
-            facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel);
-        self.walk.unsure |= self.walk.may_stall
-            || self.layout.facts.contains(Fact::Sealed)
-            || !facts.is_disjoint(Fact::Constraint | Fact::Module);
+        self.unsure_if(
+            facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel),
+            Unjudged::RaceMayStall,
+        );
+        self.unsure_if(
+            self.layout.facts.contains(Fact::Sealed) || !facts.is_disjoint(Fact::Constraint | Fact::Module),
+            Unjudged::RaceOrder,
+        );
         // Any thread may be the first to define a package, in this loader or in a parent.
         self.packages.extend(self.walk.new_packages.iter().map(|&key| (key, None)));
     }
@@ -149,7 +167,7 @@ impl<'a> World<'a> {
         match *step {
             Step::AddEntry { loader, entry } => {
                 self.walk.reaches_subject = self.is_subject(loader);
-                self.walk.unsure = self.nodes[loader].closed;
+                self.unsure_if(self.nodes[loader].closed, Unjudged::ClosedLoader);
                 self.note(Fact::AddedEntry);
                 self.append(loader, entry, Fact::AddedEntry.into());
             }
@@ -166,8 +184,11 @@ impl<'a> World<'a> {
                 self.walk.reaches_subject =
                     (0..self.nodes.len()).any(|node| self.nodes[node].built && self.is_subject(node));
                 // The JDK's own cache of jars cannot be emptied once the files have moved.
-                self.walk.unsure = self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale;
-                self.walk.unsure |= self.read_after_close;
+                self.unsure_if(
+                    self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale,
+                    Unjudged::JarCache,
+                );
+                self.unsure_if(self.read_after_close, Unjudged::JarCache);
             }
             Step::Collect { loader } => self.walk.reaches_subject = self.is_subject(loader),
             _ => {}

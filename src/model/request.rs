@@ -1,14 +1,15 @@
 //! What a step's own request for a class gives, by its route, and the situation that it is made in.
 
 use super::builtin::builtin;
-use super::case::Fact;
 use super::layout::facts_where;
-use super::world::{Binding, Def, DefId, NOT_FOUND, Outcome, World};
+use super::state::{Binding, Def, DefId, Model, NOT_FOUND, Outcome};
+use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
+use crate::rules::Fact;
 use crate::scenario::Route;
 use crate::scenario::names::{Element, array_element, is_binary_name, is_unusual, package};
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     pub fn request(&mut self, node: usize, name: &'a str, route: Route) -> Outcome {
         self.walk.facts |= match route {
             Route::Direct => enumset::EnumSet::new(),
@@ -24,13 +25,14 @@ impl<'a> World<'a> {
         match array_element(name) {
             Some(element) => {
                 // `loadClass` need not know arrays, though a loader that calls `forName` does.
-                self.walk.unsure |= route != Route::ForName;
+                self.unsure_if(route != Route::ForName, Unjudged::ArrayByLoadClass);
                 self.array(node, name, element)
             }
             None => {
                 self.note(Fact::OddName);
                 // A file that the name happens to reach may define its package before it fails.
-                self.walk.unsure |= route == Route::Module || self.layout.facts.contains(Fact::Sealed);
+                self.unsure_if(route == Route::Module, Unjudged::ModuleRoute);
+                self.unsure_if(self.layout.facts.contains(Fact::Sealed), Unjudged::OddNameReachesFile);
                 self.doubtful_near(name);
                 Err(ErrorKind::NotFound | ErrorKind::NoClassDef)
             }
@@ -44,8 +46,10 @@ impl<'a> World<'a> {
         let unusual = |class: &crate::scenario::Class| {
             class.defect.is_some() || class.major_version() != 52 || class.name.starts_with("java.")
         };
-        self.walk.unsure |=
-            name.starts_with("java.") || files.iter().any(|file| unusual(self.layout.class(file.entry, file.file)));
+        self.unsure_if(
+            name.starts_with("java.") || files.iter().any(|file| unusual(self.layout.class(file.entry, file.file))),
+            Unjudged::OddNameReachesFile,
+        );
     }
 
     fn array(&mut self, node: usize, name: &'a str, element: Element<'a>) -> Outcome {
@@ -71,10 +75,11 @@ impl<'a> World<'a> {
         };
         if route == Route::Module {
             // The module API never delegates, so only a class that is the loader's own either way is judged.
-            self.walk.unsure |=
-                self.facade || self.nodes[node].closed || outcome.ok() != self.defined(node, name) || outcome.is_err();
+            self.unsure_if(outcome.ok() != self.defined(node, name) || outcome.is_err(), Unjudged::ModuleRoute);
+            self.unsure_if(self.facade, Unjudged::Facade);
+            self.unsure_if(self.nodes[node].closed, Unjudged::ClosedLoader);
         }
-        let earlier = before.answered.filter(|_| before.asked);
+        let earlier = if before.asked { before.answered } else { None };
         self.walk.facts |= self.name_facts(name)
             | self.holder_facts(node, name, outcome)
             | facts_where([
@@ -105,8 +110,11 @@ impl<'a> World<'a> {
         let mut facts = enumset::EnumSet::new();
         let mut within_reach = usize::from(builtin(name).is_some());
         let candidates = self.layout.class_candidates(name);
+        if candidates.is_empty() {
+            return facts_where([(outcome == NOT_FOUND, Fact::Miss)]);
+        }
         let holds = |&other: &usize| self.copies(other, candidates, name).next().is_some();
-        for other in (0..self.nodes.len()).filter(|_| !candidates.is_empty()).filter(holds) {
+        for other in (0..self.nodes.len()).filter(holds) {
             if self.scenario.chain(node).any(|each| each == other)
                 || self.scenario.loaders[node].siblings.contains(&other)
             {
@@ -136,14 +144,20 @@ impl<'a> World<'a> {
             return Err(ErrorKind::Security.into());
         }
         let binding = self.binding(node, name);
-        self.walk.unsure |= self.facade || self.leans_on_closed(node) || self.doubtful.contains(name);
+        self.unsure_if(self.facade, Unjudged::Facade);
+        self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
+        self.unsure_if(self.doubtful.contains(name), Unjudged::LeftByFailure);
         if binding.recorded.is_some() {
             self.note(Fact::Duplicate);
             return Err(ErrorKind::Linkage.into());
         }
         // A loader may have recorded its answer, or have loaded its own classes ahead of time.
-        self.walk.unsure |= matches!(binding.answered, Some(Ok(_))) || self.holds_class(node, name);
-        self.walk.unsure |= self.constraints.contains_key(name) || self.layout.facts.contains(Fact::Sealed);
+        self.unsure_if(
+            matches!(binding.answered, Some(Ok(_))) || self.holds_class(node, name),
+            Unjudged::RecordedUnasked,
+        );
+        self.unsure_if(self.constraints.contains_key(name), Unjudged::Constraint);
+        self.unsure_if(self.layout.facts.contains(Fact::Sealed), Unjudged::SealOfUnknownPackage);
         self.taint_doubtful();
         self.packages.entry((node, package(name))).or_insert(None);
         let def = self.add(Def { injected: true, ..Def::new(name, Definer::Loader(node)) });
@@ -157,9 +171,11 @@ impl<'a> World<'a> {
         let binding = self.binding(node, name);
         let unasked_own = binding.answered.is_none() && self.holds_class(node, name);
         let not_ours = !is_binary_name(name) || builtin(name).is_some() || name.starts_with("java.");
-        self.walk.unsure |= self.facade || not_ours || self.doubtful.contains(name);
+        self.unsure_if(self.facade, Unjudged::Facade);
+        self.unsure_if(not_ours, Unjudged::RecordedUnasked);
+        self.unsure_if(self.doubtful.contains(name), Unjudged::LeftByFailure);
         // A Java loader may load its own classes ahead of time (JVMS 5.3).
-        self.walk.unsure |= unasked_own && self.target.has(crate::profile::Capability::Jvm);
+        self.unsure_if(unasked_own && self.target.has(crate::profile::Capability::Jvm), Unjudged::RecordedUnasked);
         (binding.recorded.or(binding.answered.and_then(Result::ok)), binding.recorded.is_none())
     }
 }

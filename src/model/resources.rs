@@ -1,11 +1,12 @@
 //! Which copies of a resource a loader serves.
 
 use super::builtin::application_resource;
-use super::case::Fact;
 use super::delegate::SUITE_ORDER;
 use super::layout::facts_where;
-use super::world::World;
+use super::state::Model;
+use super::unjudged::Unjudged;
 use crate::profile::{Capability, Source};
+use crate::rules::Fact;
 use crate::scenario::Parent;
 use crate::scenario::names::{DECOY_NAME, DECOY_PATH, is_plain_path, is_unusual};
 use crate::stage::FileId;
@@ -13,21 +14,29 @@ use crate::stage::FileId;
 /// Diamonds of siblings multiply the ways to one file.
 const MAX_VISITS: usize = 2_000;
 
-impl World<'_> {
+/// Whether the JDK or the subject may have a file of its own under this name.
+fn is_foreign(name: &str) -> bool {
+    name.starts_with("java") && !name.starts_with("javax/p/") && !name.starts_with("javafoo/")
+        || name.starts_with("META-INF/") && !name.starts_with("META-INF/services/p.")
+}
+
+impl Model<'_> {
     /// Every copy, as often as it is reached. `None` is the copy on the application path.
     pub fn resource_request(&mut self, node: usize, name: &str) -> Vec<Option<FileId>> {
         let escape = name.contains(DECOY_NAME) || name.contains(DECOY_PATH);
-        // The JDK and the subject have files of their own here; the JDK cannot open astral names.
-        let foreign = name.starts_with("java") && !name.starts_with("javax/p/") && !name.starts_with("javafoo/")
-            || name.starts_with("META-INF/") && !name.starts_with("META-INF/services/p.")
-            || name.contains(|c: char| c > '\u{ffff}' || c.is_control() || matches!(c, '\\' | ':'));
-        self.walk.unsure |= !self.target.has(Capability::Resources)
-            || !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(name)
-            || if escape {
-                self.layout.facts.contains(Fact::Http)
-            } else {
-                foreign || !is_plain_path(name) || self.layout.is_folder(name)
-            };
+        self.unsure_if(!self.target.has(Capability::Resources), Unjudged::NotDeclared);
+        self.unsure_if(
+            !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(name),
+            Unjudged::CaseTwin,
+        );
+        if escape {
+            self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::OddResourceName);
+        } else {
+            let odd = name.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'));
+            self.unsure_if(odd || !is_plain_path(name) || self.layout.is_folder(name), Unjudged::OddResourceName);
+            self.unsure_if(name.contains(|c| c > '\u{ffff}'), Unjudged::AstralName);
+            self.unsure_if(is_foreign(name), Unjudged::ForeignResource);
+        }
         let mut found = Vec::new();
         self.find_resources(node, name, &mut found);
         self.walk.facts |= facts_where([
@@ -38,6 +47,8 @@ impl World<'_> {
             (!escape && is_unusual(name), Fact::UnusualName),
             (!name.is_ascii(), Fact::NonAscii),
         ]);
+        let changed = !self.walk.unsure.is_disjoint(Unjudged::ClosedLoader | Unjudged::ChangedEntry);
+        self.unsure_if(changed, Unjudged::ResourceAfterChange);
         self.urls_opened = true;
         self.read_after_close |= self.nodes[node].closed && self.walk.facts.contains(Fact::Delegated);
         found
@@ -46,11 +57,11 @@ impl World<'_> {
     fn find_resources(&mut self, node: usize, name: &str, found: &mut Vec<Option<FileId>>) {
         self.walk.depth += 1;
         if self.walk.depth > MAX_VISITS {
-            (self.walk.unsure, self.walk.may_stall) = (true, true);
+            self.unsure(Unjudged::TooDeep);
             return;
         }
         self.walk.reaches_subject |= self.is_subject(node);
-        self.walk.unsure |= self.leans_on_closed(node);
+        self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
         let earlier = found.len();
         for &source in if self.is_subject(node) { self.target.profile.resource_order(name) } else { SUITE_ORDER } {
             let before = found.len();
@@ -83,10 +94,12 @@ impl World<'_> {
         let candidates = self.layout.resource_candidates(name);
         self.note_path(node, candidates, name);
         // The JDK keeps a jar that was read through a URL, even once it has been replaced.
-        self.walk.unsure |=
-            self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed));
+        self.unsure_if(
+            self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed)),
+            Unjudged::JarCache,
+        );
         let added = self.copies(node, candidates, name).any(|(slot, _)| slot.facts.contains(Fact::AddedEntry));
-        self.walk.unsure |= added && self.urls_opened && !self.target.has(Capability::ForgetsMisses);
+        self.unsure_if(added && self.urls_opened && !self.target.has(Capability::ForgetsMisses), Unjudged::NotDeclared);
         for (slot, file) in self.copies(node, candidates, name) {
             let id = FileId { entry: slot.entry, generation: slot.generation, file: file.file };
             found.extend(std::iter::repeat_n(Some(id), slot.times));

@@ -1,17 +1,27 @@
 //! The rules, and the one registry that checks, reports and the catalogue all read.
 
+mod call;
+mod case;
+mod expected;
+mod law;
+mod oracle;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use enumset::EnumSet;
 use wildmatch::WildMatch;
 
-pub use rule::{Level, Rule, Verdict};
+pub use call::{Call, CallId, Method};
+pub use case::{Aspect, Case, Deviation, Fact, Symptom};
+pub use expected::{Copy, Earlier, Expected, ExpectedClass};
+pub use law::{Due, Law, Verdict, expect, expect_same, only_if};
+pub use rule::{Level, Rule};
+pub use trace::Trace;
 
 use rule::Scope;
 
-use crate::model::{Case, Fact};
 use crate::profile::{Capability, Target};
 use crate::scenario::Route;
 
@@ -19,9 +29,12 @@ use crate::scenario::Route;
 mod prelude {
     pub use enumset::enum_set as set;
 
-    pub use super::rule::{Level, Rule, Scope, each_of};
-    pub use crate::model::{Aspect, Fact, Symptom};
+    pub use super::oracle::{by_law, each_of};
+    pub use super::rule::{Level, Rule, Scope};
+    pub use super::{Aspect, Call, Due, Fact, Method, Symptom, Verdict, expect, expect_same, only_if};
+    pub use crate::history::{Answer, Content, Definer, ErrorKind};
     pub use crate::profile::Capability;
+    pub use crate::scenario::Route;
 }
 
 /// Declares each family's folder and its rules' files, and lists the rules in that order.
@@ -96,6 +109,17 @@ pub fn missing(rule: &Rule, target: &Target) -> EnumSet<Capability> {
     rule.needs.iter().copied().filter(|&needed| !target.has(needed)).collect()
 }
 
+/// The rules that speak of `case` and object to it, by their law or by the model's prediction.
+pub fn objectors(case: &Case) -> Vec<&'static Rule> {
+    let mut rules = case.deviation.as_ref().map_or_else(Vec::new, |deviation| deviation.laws.clone());
+    for &rule in RULES {
+        if rule.check.rejects(case) && !rules.contains(&rule) {
+            rules.push(rule);
+        }
+    }
+    rules
+}
+
 /// The rules that `case` breaks, in the order of blame. A `should` comes before a `must`: if a
 /// failure needs something that is only customary, it is no breach. The rules that speak of no
 /// particular circumstance come last.
@@ -107,8 +131,11 @@ pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> {
         _ => EnumSet::new(),
     };
     let scope = |rule: &Rule| if rule.check.is_about(detour) { Scope::Detour } else { rule.scope };
-    let mut broken: Vec<_> =
-        RULES.iter().copied().filter(|rule| rule.check.verdict(case) == Verdict::Violated).collect();
+    let mut broken = objectors(case);
+    // No test has found such a case. Should a subject find one, it must still fail.
+    if broken.is_empty() && case.deviation.is_some() {
+        broken.extend(RULES.iter().find(|rule| rule.check.aspects.contains(case.aspect)));
+    }
     broken.sort_by_key(|rule| (rule.scope >= Scope::Container, rule.level, scope(rule)));
     broken.into_iter()
 }

@@ -1,9 +1,8 @@
-//! What a rule is, and the few words in which rules are written.
+//! What a rule is.
 
-use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Aspect, Case, Fact, Symptom};
+use super::oracle::Oracle;
 use crate::profile::Capability;
 
 /// How firmly a rule is demanded.
@@ -58,14 +57,6 @@ pub enum Scope {
     Any,
 }
 
-/// A rule's answer for one observation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Held,
-    Violated,
-    NotExercised,
-}
-
 /// One property of class loaders.
 #[derive(Debug)]
 pub struct Rule {
@@ -85,7 +76,7 @@ pub struct Rule {
     pub source: &'static str,
     pub(crate) needs: &'static [Capability],
     pub(crate) scope: Scope,
-    pub(crate) check: Check,
+    pub(crate) check: Oracle,
 }
 
 impl Rule {
@@ -95,53 +86,10 @@ impl Rule {
     }
 }
 
-/// The observations that a rule speaks of, and the symptoms that break it.
-#[derive(Clone, Copy, Debug)]
-pub struct Check {
-    pub aspects: EnumSet<Aspect>,
-    any_of: EnumSet<Fact>,
-    none_of: EnumSet<Fact>,
-    symptoms: EnumSet<Symptom>,
-}
-
-/// Each of these aspects is as the model allows.
-pub const fn each_of(aspects: EnumSet<Aspect>) -> Check {
-    Check { aspects, any_of: EnumSet::empty(), none_of: EnumSet::empty(), symptoms: EnumSet::all() }
-}
-
-impl Check {
-    /// Only where one of these facts is true.
-    pub const fn when(self, any_of: EnumSet<Fact>) -> Self {
-        Self { any_of, ..self }
-    }
-
-    /// Only where none of these is.
-    pub const fn unless(self, none_of: EnumSet<Fact>) -> Self {
-        Self { none_of, ..self }
-    }
-
-    /// Other symptoms are left to other rules.
-    pub const fn broken_by(self, symptoms: EnumSet<Symptom>) -> Self {
-        Self { symptoms, ..self }
-    }
-
-    /// Whether one of `facts` is among those that bring it into play.
-    pub fn is_about(&self, facts: EnumSet<Fact>) -> bool {
-        !self.any_of.is_disjoint(facts)
-    }
-
-    /// False if it speaks of no case that has one of `aspects` and some of `facts`.
-    pub fn may_apply(&self, aspects: EnumSet<Aspect>, facts: EnumSet<Fact>) -> bool {
-        !self.aspects.is_disjoint(aspects) & (self.any_of.is_empty() | self.is_about(facts))
-    }
-
-    pub fn verdict(&self, case: &Case) -> Verdict {
-        let applies = self.may_apply(case.aspect.into(), case.facts) & self.none_of.is_disjoint(case.facts);
-        match case.symptom() {
-            _ if !applies => Verdict::NotExercised,
-            None => Verdict::Held,
-            Some(symptom) if self.symptoms.contains(symptom) => Verdict::Violated,
-            Some(_) => Verdict::NotExercised,
-        }
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
     }
 }
+
+impl Eq for Rule {}

@@ -3,9 +3,8 @@
 use enumset::{EnumSet, enum_set};
 use rstest::rstest;
 
-use super::rule::each_of;
-use super::{Level, RULES, Verdict, broken_by, find, missing, select};
-use crate::model::{Aspect, Case, Deviation, Expected, Fact, Symptom};
+use super::oracle::each_of;
+use super::{Aspect, Case, Deviation, Expected, Fact, Level, RULES, Symptom, broken_by, find, missing, select};
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Route};
 
@@ -18,26 +17,28 @@ fn case(aspect: Aspect, facts: EnumSet<Fact>, symptom: Option<Symptom>) -> Case 
         position: 0,
         ask: None,
         touched: Vec::new(),
+        laws: Vec::new(),
     };
     Case { step: 0, aspect, facts, deviation: symptom.map(deviation).map(Box::new) }
 }
 
 #[rstest]
-#[case(Aspect::Url, Fact::Jar | Fact::Own, None, Verdict::Held)]
-#[case(Aspect::Url, Fact::Jar | Fact::Own, Some(Symptom::Absent), Verdict::Violated)]
-#[case::another_symptom(Aspect::Url, Fact::Jar | Fact::Own, Some(Symptom::Threw), Verdict::NotExercised)]
-#[case::another_aspect(Aspect::List, Fact::Jar | Fact::Own, None, Verdict::NotExercised)]
-#[case::another_situation(Aspect::Url, Fact::Folder | Fact::Own, None, Verdict::NotExercised)]
-#[case::excepted(Aspect::Url, Fact::Jar | Fact::Miss, Some(Symptom::Absent), Verdict::NotExercised)]
-fn a_check_speaks_only_of_its_own_cases(
+#[case(Aspect::Url, Fact::Jar | Fact::Own, None, (true, false))]
+#[case(Aspect::Url, Fact::Jar | Fact::Own, Some(Symptom::Absent), (false, true))]
+#[case::another_symptom(Aspect::Url, Fact::Jar | Fact::Own, Some(Symptom::Threw), (false, false))]
+#[case::another_aspect(Aspect::List, Fact::Jar | Fact::Own, None, (false, false))]
+#[case::another_situation(Aspect::Url, Fact::Folder | Fact::Own, None, (false, false))]
+#[case::excepted(Aspect::Url, Fact::Jar | Fact::Miss, Some(Symptom::Absent), (false, false))]
+fn an_oracle_speaks_only_of_its_own_cases(
     #[case] aspect: Aspect,
     #[case] facts: EnumSet<Fact>,
     #[case] symptom: Option<Symptom>,
-    #[case] verdict: Verdict,
+    #[case] accepts_and_rejects: (bool, bool),
 ) {
     let check = each_of(enum_set!(Aspect::Url)).when(enum_set!(Fact::Jar | Fact::Http));
     let check = check.unless(enum_set!(Fact::Miss)).broken_by(enum_set!(Symptom::Absent));
-    assert_eq!(check.verdict(&case(aspect, facts, symptom)), verdict);
+    let case = case(aspect, facts, symptom);
+    assert_eq!((check.accepts(&case), check.rejects(&case)), accepts_and_rejects);
 }
 
 #[rstest]
@@ -59,10 +60,11 @@ fn a_failure_that_needs_a_route_is_blamed_on_it(#[case] route: Route, #[case] fa
     assert_eq!(broken_by(&case).next().unwrap().id, rule);
 }
 
+/// A case of the aspects that are left out comes from a law, and names its rule.
 #[test]
 fn no_failure_is_without_a_rule() {
-    for aspect in EnumSet::<Aspect>::all() {
-        assert!(RULES.iter().any(|rule| rule.check.aspects.contains(aspect)), "{aspect:?}");
+    for aspect in !(Aspect::Statics | Aspect::Stream | Aspect::Property) {
+        assert_ne!(broken_by(&case(aspect, EnumSet::new(), Some(Symptom::Wrong))).next(), None, "{aspect:?}");
     }
 }
 

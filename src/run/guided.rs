@@ -6,7 +6,7 @@ use super::suspects::Signature;
 use crate::error::{Error, Result};
 use crate::generate::{Dice, Generator};
 use crate::history::History;
-use crate::model::{Layout, cases};
+use crate::model::Layout;
 use crate::profile::{Capability, Target};
 use crate::report::Report;
 use crate::scenario::Scenario;
@@ -61,7 +61,9 @@ impl Guided {
         let request = Request::new(scenario, &staged);
         let observations = self.check.subject.rust.iter().flat_map(|rust| (rust.run_here)(&request)).collect();
         let history = History { observations, ..History::default() };
-        Ok(cases(scenario, &Layout::new(&scenario.entries), &staged, &self.target, &history)
+        Ok(crate::judge::Judge::new(&self.target)
+            .judge(scenario, &Layout::new(&scenario.entries), &staged, &history)
+            .cases
             .iter()
             .filter_map(Signature::of)
             .collect())

@@ -5,7 +5,7 @@ use enumset::EnumSet;
 use super::session::Session;
 use super::suspects::{Signature, Witness};
 use crate::error::Result;
-use crate::model::{Aspect, Case, Words};
+use crate::model::{Aspect, Case, Describer};
 use crate::profile::{Profile, Target};
 use crate::report::Rate;
 use crate::scenario::Scenario;
@@ -98,7 +98,7 @@ impl Lab<'_> {
             return Ok(None);
         }
         let executed = self.session.run_one(&witness.scenario, Mode::Stock)?;
-        let words = Words { scenario: &witness.scenario, staged: &executed.staged };
+        let words = Describer { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
         let as_stock = Target { profile: Profile::parent_first(), ..self.target.clone() };
         let Profile { order, resource_order, exceptions, .. } = &self.target.profile;

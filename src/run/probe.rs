@@ -5,7 +5,7 @@ use enumset::EnumSet;
 use super::session::Session;
 use crate::error::{Error, Result};
 use crate::history::{Answer, Observation};
-use crate::model::Words;
+use crate::model::Describer;
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Route, Scenario, Step};
 use crate::subject::Subject;
@@ -80,7 +80,7 @@ fn footing(session: &mut Session) -> Result<Footing> {
             match executed.history.observations.first() {
                 Some(Observation { unsupported: true, .. }) => {}
                 Some(Observation { refused: Some(thrown), .. }) => {
-                    refusal.get_or_insert(Words { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
+                    refusal.get_or_insert(Describer { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
                 }
                 Some(Observation { loads, .. }) if matches!(loads[..], [Answer::Class(_)]) => {
                     return Ok(footing);

@@ -12,7 +12,7 @@ use super::supply::{Batch, Supply};
 use super::suspects::{Signature, Suspect, Suspects, Witness};
 use super::tally::Tally;
 use crate::error::Result;
-use crate::model::{Layout, cases, situations};
+use crate::model::{Layout, situations};
 use crate::profile::Target;
 use crate::scenario::Scenario;
 use crate::subject::protocol::Mode;
@@ -76,6 +76,7 @@ impl Round<'_> {
 
     fn work(&self, session: &mut Session, harvest: &Mutex<Harvest>, stop: &AtomicBool) -> Result<()> {
         let (mut tally, mut recent) = (Tally::default(), VecDeque::<Arc<[Scenario]>>::new());
+        let judge = crate::judge::Judge::new(self.target);
         while !stop.load(Relaxed) && self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let leftover = self.leftovers.lock().pop();
             let Some((first, mut scenarios)) = leftover.or_else(|| self.supply.next()) else { break };
@@ -89,8 +90,9 @@ impl Round<'_> {
                 let (scenario, index) = (&scenarios[position], first + position as u64);
                 layout.take_if(|(indexed, _)| !Arc::ptr_eq(&scenarios[*indexed].entries, &scenario.entries));
                 let (_, layout) = layout.get_or_insert_with(|| (position, Layout::new(&scenario.entries)));
-                let cases = cases(scenario, layout, &executed.staged, self.target, &executed.history);
-                tally.count(&executed.history, &cases);
+                let judgement = judge.judge(scenario, layout, &executed.staged, &executed.history);
+                tally.count(&executed.history, &judgement);
+                let cases = judgement.cases;
                 self.supply.learn(scenario, &cases, &executed.history);
                 let failures = cases.iter().filter_map(|case| Some((case, Signature::of(case)?)));
                 for (case, signature) in failures.filter(|(_, new)| !self.known.iter().any(|known| known.explains(new)))

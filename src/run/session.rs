@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::history::{History, Loss};
-use crate::model::{Case, Layout, cases};
+use crate::model::{Case, Layout};
 use crate::profile::Target;
 use crate::scenario::Scenario;
 use crate::stage::{Stage, Staged};
@@ -56,7 +56,9 @@ pub struct Executed {
 
 impl Executed {
     pub fn cases(&self, scenario: &Scenario, target: &Target) -> Vec<Case> {
-        cases(scenario, &Layout::new(&scenario.entries), &self.staged, target, &self.history)
+        crate::judge::Judge::new(target)
+            .judge(scenario, &Layout::new(&scenario.entries), &self.staged, &self.history)
+            .cases
     }
 }
 

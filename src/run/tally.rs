@@ -3,8 +3,8 @@
 use enumset::EnumSet;
 
 use crate::history::{Answer, ClassInfo, Definer, History};
-use crate::model::Case;
-use crate::rules::{RULES, Rule, Verdict};
+use crate::judge::Judgement;
+use crate::rules::{RULES, Rule};
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -22,7 +22,8 @@ impl Default for Tally {
 }
 
 impl Tally {
-    pub fn count(&mut self, history: &History, cases: &[Case]) {
+    pub fn count(&mut self, history: &History, judgement: &Judgement) {
+        let cases = &judgement.cases;
         self.scenarios += 1;
         self.operations += history.observations.iter().filter(|seen| !seen.unsupported).count() as u64;
         let mut defined = foldhash::HashSet::default();
@@ -34,13 +35,12 @@ impl Tally {
         self.definitions += defined.len() as u64;
         let aspects = cases.iter().map(|case| case.aspect).collect();
         let facts = cases.iter().fold(EnumSet::new(), |facts, case| facts | case.facts);
-        let deviates = cases.iter().any(|case| case.deviation.is_some());
+        let broken: Vec<_> =
+            cases.iter().filter(|case| case.deviation.is_some()).flat_map(crate::rules::broken_by).collect();
         for (rule, [held, violated]) in RULES.iter().zip(&mut self.rules) {
-            if rule.check.may_apply(aspects, facts) {
-                let some_case_is = |verdict| cases.iter().any(|case| rule.check.verdict(case) == verdict);
-                *held += u64::from(some_case_is(Verdict::Held));
-                *violated += u64::from(deviates && some_case_is(Verdict::Violated));
-            }
+            let predicted = rule.check.may_apply(aspects, facts) && cases.iter().any(|case| rule.check.accepts(case));
+            *held += u64::from(predicted || rule.check.law.is_some() && judgement.upheld.contains(rule));
+            *violated += u64::from(broken.contains(rule));
         }
     }
 

@@ -1,10 +1,10 @@
-//! The statements that compare the guilty step with what the model expects.
+//! The statements that compare the guilty step with what is expected.
 
 use super::files::{label, url};
 use super::steps::result;
 use super::text::literal;
 use crate::history::Definer;
-use crate::model::{Aspect, Copy, Deviation, Expected, ExpectedClass, Symptom};
+use crate::rules::{Aspect, Copy, Deviation, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Scenario, Step};
 
 /// What the reproducer calls the suite's copy of a resource on the application path.
@@ -27,6 +27,16 @@ fn with_supertypes<'a>(expression: String, class: &'a ExpectedClass, all: &mut V
     all.push((expression.clone(), class));
     for each in &class.supers {
         with_supertypes(format!("supertype({expression}, {})", literal(&each.name)), each, all);
+    }
+}
+
+/// The condition that the class `value` is one of `definer`'s own.
+fn defined_by(value: &str, definer: Definer) -> String {
+    match definer {
+        Definer::Loader(node) => format!("definer({value}) == l{node}"),
+        Definer::Application => format!("definer({value}) == APPLICATION"),
+        Definer::Bootstrap | Definer::Platform => format!("isFromJdk({value})"),
+        Definer::Other(_) => format!("!NAMES.containsKey(definer({value})) && !isFromJdk({value})"),
     }
 }
 
@@ -70,6 +80,34 @@ impl Checks<'_> {
             (_, Expected::Class(_) | Expected::Throws(_) | Expected::Nothing | Expected::Count(_)) => {
                 return self.answers();
             }
+            (_, Expected::SameAs(earlier)) => {
+                let (value, earlier) = (self.guilty(), self.result_of(earlier));
+                let neither = format!("!({value} instanceof Class || {earlier} instanceof Class)");
+                format!("check({value} == {earlier} || {neither}, show({value}) + \", and not \" + show({earlier}));")
+            }
+            (_, Expected::SubtypeOf(earlier)) => {
+                let name = literal(earlier.class.as_ref().map_or("", |class| &class.name));
+                let supertype = format!("supertype({}, {name})", self.guilty());
+                format!("check({supertype} == {}, \"a subtype of \" + show({supertype}));", self.result_of(earlier))
+            }
+            (_, Expected::Named(name)) => {
+                let value = self.guilty();
+                format!("check(!({value} instanceof Class) || isClass({value}, {}), show({value}));", literal(name))
+            }
+            (_, Expected::NotDefinedBy(definer)) => {
+                let value = self.guilty();
+                format!("check(!({value} instanceof Class && {}), show({value}));", defined_by(&value, *definer))
+            }
+            (Aspect::Url, Expected::That(_)) => format!("check(areReadable(url{number}), url{number});"),
+            (Aspect::Stream, Expected::That(_)) => {
+                format!("check(stream{number}.equals(url{number}), stream{number} + \", and not \" + url{number});")
+            }
+            (Aspect::List, Expected::That(_)) if self.deviation.symptom == Symptom::Unreadable => {
+                format!("check(areReadable(list{number}), list{number});")
+            }
+            (Aspect::List, Expected::That(_)) => {
+                format!("check(Collections.indexOfSubList(list{number}, url{number}) <= 0, list{number});")
+            }
             (aspect, Expected::That(_)) => match aspect {
                 Aspect::Laziness => r#"check(!initialised, "an initialiser ran");"#,
                 Aspect::InterruptFlag => r#"check(!interruptLost, "the flag was cleared");"#,
@@ -87,17 +125,30 @@ impl Checks<'_> {
         vec![check]
     }
 
+    /// Where the wrong answer is among the results of the guilty step.
+    fn position(&self) -> usize {
+        match self.aspect {
+            Aspect::Resolution | Aspect::Statics => 1,
+            _ => self.deviation.position,
+        }
+    }
+
+    /// The expression for the wrong answer.
+    fn guilty(&self) -> String {
+        result(&self.scenario.steps[self.index], self.index, self.position())
+    }
+
+    fn result_of(&self, earlier: &Earlier) -> String {
+        result(&self.scenario.steps[earlier.step], earlier.step, earlier.position)
+    }
+
     /// Any thread of a race may be the one to lose it, so all are checked.
     fn answers(&self) -> Vec<String> {
         let step = &self.scenario.steps[self.index];
-        let guilty = match self.aspect {
-            Aspect::Resolution | Aspect::Statics => 1,
-            _ => self.deviation.position,
-        };
         if matches!(step, Step::Race { .. }) {
             self.due[self.index].iter().enumerate().flat_map(|(position, due)| self.answer(position, due)).collect()
         } else {
-            self.answer(guilty, &self.deviation.expected)
+            self.answer(self.position(), &self.deviation.expected)
         }
     }
 
@@ -128,10 +179,8 @@ impl Checks<'_> {
         for (value, class) in classes {
             let mut conditions = vec![format!("isClass({value}, {})", literal(&class.name))];
             conditions.push(match class.definer {
-                Definer::Loader(node) if self.scenario.loaders[node].suite => format!("definer({value}) == l{node}"),
-                Definer::Loader(node) => format!("isDefinedBy({value}, l{node})"),
-                Definer::Application => format!("definer({value}) == APPLICATION"),
-                _ => format!("isFromJdk({value})"),
+                Definer::Loader(node) if !self.scenario.loaders[node].suite => format!("isDefinedBy({value}, l{node})"),
+                definer => defined_by(&value, definer),
             });
             let file = class.file.map(|id| literal(&label(self.scenario, id)));
             conditions.extend(file.map(|file| format!("fileOf({value}).equals({file})")));

@@ -64,8 +64,11 @@ pub fn program(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<String
 
 fn heading(fault: &Fault<'_>, jvm: &Jvm) -> String {
     let mut lines = fault.summary(&jvm.class);
-    let source = Path::new(&jvm.given.loader).file_name().filter(|_| jvm.given.is_source());
-    lines.extend(source.map(|file| printable(&format!("It needs {} too: pass the two on together.", file.display()))));
+    if jvm.given.is_source()
+        && let Some(file) = Path::new(&jvm.given.loader).file_name()
+    {
+        lines.push(printable(&format!("It needs {} too: pass the two on together.", file.display())));
+    }
     lines.extend(
         [
             "",
@@ -111,7 +114,9 @@ fn statements(fault: &Fault<'_>, request: &Request) -> Vec<String> {
     for (index, command) in request.steps.iter().enumerate().filter(|(index, _)| is_loss || *index <= case.step) {
         let guilty = index == case.step;
         script.begin(index, &command.step);
-        script.statements.extend(checks.before().filter(|_| guilty));
+        if guilty {
+            script.statements.extend(checks.before());
+        }
         script.load(index, command);
         if !(guilty && case.aspect == Aspect::Laziness) {
             script.act(index, command);
@@ -148,7 +153,7 @@ fn trial(fault: &Fault<'_>) -> Option<String> {
 /// Lets the reproducer say which file a class or a resource came from.
 fn known_copies(fault: &Fault<'_>, staged: &Staged, support: &Support) -> Vec<String> {
     let (scenario, mut copies) = (fault.scenario, Vec::new());
-    let by_digest = support.mentions("areCopies");
+    let by_digest = Aspect::RESOURCES.contains(fault.case.aspect);
     for id in files::all(scenario) {
         let label = files::label(scenario, id);
         if by_digest {
@@ -157,7 +162,7 @@ fn known_copies(fault: &Fault<'_>, staged: &Staged, support: &Support) -> Vec<St
             copies.push(files::known_copy(&id.mark(staged.salt), &label));
         }
     }
-    if let Some(Step::Resource { name, .. }) = scenario.steps.get(fault.case.step).filter(|_| by_digest) {
+    if by_digest && let Some(Step::Resource { name, .. }) = scenario.steps.get(fault.case.step) {
         copies.extend(
             application_resource(name).map(|digest| files::known_copy(&files::digest_key(digest), APPLICATION_COPY)),
         );

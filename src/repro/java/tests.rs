@@ -99,6 +99,7 @@ fn the_verdict_follows_the_expectation() {
                 position: 0,
                 ask: None,
                 touched: Vec::new(),
+                laws: Vec::new(),
             };
             let case = &Case { step, aspect, facts: <_>::default(), deviation: None };
             let fault = Fault {

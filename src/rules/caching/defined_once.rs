@@ -10,5 +10,11 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.5, step 1; Javadoc of ClassLoader.loadClass, step 1",
     needs: &[],
     scope: Scope::Neighbour,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Repeat | Fact::DefinedElsewhere)).broken_by(set!(Symptom::Threw)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::Repeat | Fact::DefinedElsewhere)).broken_by(set!(Symptom::Threw)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.is_search() && call.is_unchanged())?;
+    let earlier = call.earlier_here().find(|earlier| earlier.own_class().is_some())?;
+    expect(call.error() != Some(ErrorKind::Linkage), Due::SameAs(earlier.id()))
+}

@@ -11,5 +11,15 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.2; Javadoc of ClassLoader.findLoadedClass",
     needs: &[Capability::FindLoaded],
     scope: Scope::Symptom,
-    check: each_of(set!(Aspect::Record)),
+    check: by_law(&law).and_each_of(set!(Aspect::Record)),
 };
+
+/// The model adds the loaders that must have no record.
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.method() == Method::FindLoaded)?;
+    let is_recorded = |earlier: &Call| {
+        earlier.route() == Some(Route::ForName) && earlier.class().is_some_and(|class| !class.definer.is_built_in())
+            || earlier.is_search() && earlier.own_class().is_some()
+    };
+    expect_same(call, call.earlier_here().find(is_recorded)?)
+}

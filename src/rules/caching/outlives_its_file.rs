@@ -10,5 +10,12 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3, on well-behaved loaders",
     needs: &[Capability::Redeploy],
     scope: Scope::Event,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Outlived)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::Outlived)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let earlier = call.previous()?;
+    only_if(call.is_search() && earlier.own_class().is_some() && !call.reaches_closed())?;
+    only_if(call.files_changed_since(earlier.step()))?;
+    expect_same(call, earlier)
+}

@@ -11,5 +11,13 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3; Javadoc of ClassLoader.loadClass",
     needs: &[Capability::Races],
     scope: Scope::Event,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::RaceForOne)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::RaceForOne)),
 };
+
+/// The model adds the threads that come through different loaders.
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.is_search() && call.is_unchanged())?;
+    let asks_alike = |rival: &Call| (rival.loader(), rival.name()) == (call.loader(), call.name());
+    let winner = call.rivals().find(|rival| asks_alike(rival) && rival.class().is_some())?;
+    expect_same(call, winner)
+}

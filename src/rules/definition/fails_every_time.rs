@@ -10,5 +10,15 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.5",
     needs: &[],
     scope: Scope::Past,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::RepeatedFailure)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::RepeatedFailure)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let earlier = call.previous()?;
+    let error = earlier.error()?;
+    only_if(call.is_search() && call.is_unchanged_since(&earlier) && !call.name().starts_with("java."))?;
+    only_if(error != ErrorKind::NotFound && error != ErrorKind::Linkage)?;
+    // A class with several faults may give any of their errors.
+    let fails = matches!(call.answer()?, Answer::Threw(_)) && call.error() != Some(ErrorKind::NotFound);
+    expect(fails, Due::Throws(error))
+}

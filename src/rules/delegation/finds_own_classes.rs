@@ -11,5 +11,5 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.loadClass and ClassLoader.findClass",
     needs: &[],
     scope: Scope::Any,
-    check: each_of(Aspect::CLASSES),
+    check: each_of(Aspect::CLASSES).when(set!(Fact::Own)),
 };

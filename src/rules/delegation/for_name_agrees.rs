@@ -10,5 +10,16 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.2",
     needs: &[Capability::ForName],
     scope: Scope::Route,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::ForName)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::ForName)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let other = match call.route()? {
+        Route::Direct => Route::ForName,
+        Route::ForName => Route::Direct,
+        _ => return None,
+    };
+    let earlier = call.earlier_here().find(|earlier| earlier.route() == Some(other))?;
+    only_if(call.is_unchanged())?;
+    expect_same(call, earlier)
+}

@@ -11,5 +11,14 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.loadClass",
     needs: &[],
     scope: Scope::Graph,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Miss)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::Miss)),
 };
+
+/// The model adds the misses that follow from the declared order.
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.is_search() && call.is_out_of_reach() && !call.name().starts_with("java."))?;
+    // A loader that is closed, has lost its files or is told to fail may throw something else.
+    let fails = |&loader: &usize| call.scenario().loaders[loader].fails.iter().any(|name| **name == *call.name());
+    only_if(!call.reaches_closed() && !call.files_changed_since(0) && !call.within_reach().iter().any(fails))?;
+    expect(call.error() == Some(ErrorKind::NotFound), Due::Throws(ErrorKind::NotFound))
+}

@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::scenario::Code;
 
 pub static RULE: Rule = Rule {
     id: "delegation/resolution-agrees",
@@ -10,5 +11,17 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.4.3.1",
     needs: &[Capability::Run],
     scope: Scope::Route,
-    check: each_of(set!(Aspect::Resolution)),
+    check: by_law(&law).and_each_of(set!(Aspect::Resolution)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let running = call.running_class()?;
+    only_if(call.is_unchanged())?;
+    let (Definer::Loader(definer), Some(Code::Refer(name))) = (running.definer, &call.source_of(running)?.1.code) else {
+        return None;
+    };
+    let earlier = call.last_search(definer, name)?;
+    // A class that is not public may load, and still be refused to this code.
+    only_if(!call.source_of(earlier.class()?)?.1.package_private)?;
+    expect_same(call, earlier)
+}

@@ -10,5 +10,16 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.loadClass(String, boolean)",
     needs: &[Capability::Jvm],
     scope: Scope::Route,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::ResolveFlag)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::ResolveFlag)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let other = match call.route()? {
+        Route::Direct => Route::Resolve,
+        Route::Resolve => Route::Direct,
+        _ => return None,
+    };
+    let earlier = call.earlier_here().find(|earlier| earlier.route() == Some(other))?;
+    only_if(call.is_unchanged())?;
+    expect_same(call, earlier)
+}

@@ -10,5 +10,11 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader, on the delegation model; the declared order",
     needs: &[],
     scope: Scope::Neighbour,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::HeldBySibling)).broken_by(set!(Symptom::Phantom)),
+    check: by_law(&law),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.is_search() && call.is_out_of_reach())?;
+    only_if(call.holders().any(|holder| !call.is_ancestor_of(holder)))?;
+    expect(call.class().is_none(), Due::Throws(ErrorKind::NotFound))
+}

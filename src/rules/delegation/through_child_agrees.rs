@@ -11,5 +11,16 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3, on well-behaved loaders; Javadoc of ClassLoader.loadClass",
     needs: &[Capability::Jvm],
     scope: Scope::Route,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::AsParent)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::AsParent)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let other = match call.route()? {
+        Route::Direct => Route::Child,
+        Route::Child => Route::Direct,
+        _ => return None,
+    };
+    let earlier = call.earlier_here().find(|earlier| earlier.route() == Some(other))?;
+    only_if(call.is_unchanged())?;
+    expect_same(call, earlier)
+}

@@ -10,5 +10,10 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.2 and 5.3.5, step 2",
     needs: &[],
     scope: Scope::Neighbour,
-    check: each_of(Aspect::CLASSES).broken_by(set!(Symptom::WrongName)),
+    check: by_law(&law),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    only_if(matches!(call.method(), Method::Load(_)))?;
+    expect(*call.class()?.name == *call.name(), Due::RightName)
+}

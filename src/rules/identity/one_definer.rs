@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::profile::Source;
 
 pub static RULE: Rule = Rule {
     id: "identity/one-definer",
@@ -11,5 +12,16 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3, on well-behaved loaders",
     needs: &[],
     scope: Scope::Symptom,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Delegated)).broken_by(set!(Symptom::Redefined)),
+    check: by_law(&law),
 };
+
+/// The file of a class is on the path of the loader that defines it, unless the profile says that it makes copies.
+fn law(call: Call) -> Option<Verdict> {
+    let class = call.class()?;
+    let Definer::Loader(definer) = class.definer else { return None };
+    only_if(call.is_search() && call.holders().any(|holder| holder != call.loader() && call.reaches(holder)))?;
+    let (entry, _) = call.source_of(class)?;
+    only_if(call.within_reach().iter().any(|&other| other != call.loader() && call.is_on_path(entry, other)))?;
+    only_if(!call.profile().class_order(call.name()).contains(&Source::ParentCopy))?;
+    expect(call.is_on_path(entry, definer), Due::NotDefinedBy(class.definer))
+}

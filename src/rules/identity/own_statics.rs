@@ -10,5 +10,16 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3 and 5.4.2",
     needs: &[Capability::Run],
     scope: Scope::Symptom,
-    check: each_of(set!(Aspect::Statics)).broken_by(set!(Symptom::TooHigh)),
+    check: by_law(&law),
 };
+
+/// `run()` counts its calls in a static, so runs of another class of this name must not show in it.
+fn law(call: Call) -> Option<Verdict> {
+    let Answer::Count(count) = *call.answer()? else { return None };
+    let running = call.running_class()?;
+    let runs = call.earlier().filter(|earlier| earlier.method() == Method::Run);
+    let (own, others): (Vec<_>, Vec<_>) = runs.partition(|run| run.running_class().map(|class| class.id) == Some(running.id));
+    let due = own.len() as u32 + 1;
+    only_if(!others.is_empty() || count > due)?;
+    expect(count <= due, Due::Count(due))
+}

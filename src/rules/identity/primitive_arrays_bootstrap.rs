@@ -1,4 +1,5 @@
 use crate::rules::prelude::*;
+use crate::scenario::names::{Element, array_element};
 
 pub static RULE: Rule = Rule {
     id: "identity/primitive-arrays-bootstrap",
@@ -10,5 +11,14 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3.3",
     needs: &[Capability::ForName],
     scope: Scope::Array,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::PrimitiveArray)),
+    check: by_law(&law),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let asks_vm = |call: &Call| call.method() == Method::Load(Route::ForName);
+    only_if(asks_vm(&call) && array_element(call.name())? == Element::Primitive)?;
+    match call.earlier().find(|earlier| asks_vm(earlier) && earlier.class().is_some()) {
+        Some(earlier) => expect_same(call, earlier),
+        None => expect(call.class().is_some_and(|array| array.definer == Definer::Bootstrap), Due::BootstrapClass),
+    }
+}

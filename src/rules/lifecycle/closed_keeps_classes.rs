@@ -11,5 +11,11 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of URLClassLoader.close",
     needs: &[Capability::Close, Capability::UsableAfterClose],
     scope: Scope::Symptom,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Closed)),
+    check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::Closed)),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    let earlier = call.previous()?;
+    only_if(call.is_search() && earlier.own_class().is_some() && call.is_closed())?;
+    expect_same(call, earlier)
+}

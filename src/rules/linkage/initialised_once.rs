@@ -10,5 +10,15 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.5",
     needs: &[Capability::Run],
     scope: Scope::Symptom,
-    check: each_of(set!(Aspect::Statics)).broken_by(set!(Symptom::TooLow)),
+    check: by_law(&law),
 };
+
+/// The initialiser sets the count of `run()` to 0, so a second one loses the earlier runs.
+fn law(call: Call) -> Option<Verdict> {
+    let Answer::Count(count) = *call.answer()? else { return None };
+    let running = call.running_class()?;
+    let counted = |run: &Call| matches!(run.answer(), Some(Answer::Count(_))) && run.running_class().map(|class| class.id) == Some(running.id);
+    let due = call.earlier().filter(counted).count() as u32 + 1;
+    only_if(due > 1 || count < due)?;
+    expect(count >= due, Due::Count(due))
+}

@@ -11,5 +11,15 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.getResources; the declared order",
     needs: &[Capability::Resources],
     scope: Scope::Order,
-    check: each_of(set!(Aspect::List)).when(set!(Fact::Shadowed)).broken_by(set!(Symptom::Misordered)),
+    check: by_law(&law).and_each_of(set!(Aspect::List)).when(set!(Fact::Shadowed)).broken_by(set!(Symptom::Misordered)),
 };
+
+/// The model adds the order of the rest.
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.method() == Method::Resources)?;
+    let lookup = call.lookup()?;
+    let [url @ Content::Bytes(_)] = &lookup.url[..] else { return None };
+    // A list that lacks the copy is incomplete, and not out of order.
+    only_if(lookup.list.len() > 1 && lookup.list.contains(url))?;
+    expect(lookup.list[0] == *url, "a list that starts with what getResource gives")
+}

@@ -10,5 +10,12 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.getResourceAsStream",
     needs: &[Capability::Resources],
     scope: Scope::Any,
-    check: each_of(set!(Aspect::Stream)),
+    check: by_law(&law),
 };
+
+fn law(call: Call) -> Option<Verdict> {
+    only_if(call.method() == Method::ResourceAsStream)?;
+    let lookup = call.lookup()?;
+    only_if(matches!(lookup.url[..], [] | [Content::Bytes(_)]))?;
+    expect(lookup.stream == lookup.url, "a stream of what getResource gives")
+}

@@ -10,5 +10,13 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of ClassLoader.getResource",
     needs: &[Capability::Resources],
     scope: Scope::Any,
-    check: each_of(set!(Aspect::Url | Aspect::List)).unless(set!(Fact::Miss)).broken_by(set!(Symptom::Unreadable | Symptom::WrongCopy | Symptom::Threw)),
+    check: by_law(&law).and_each_of(set!(Aspect::Url | Aspect::List)).unless(set!(Fact::Miss)).broken_by(set!(Symptom::Unreadable | Symptom::WrongCopy | Symptom::Threw)),
 };
+
+/// The model adds the URLs that open to the wrong bytes.
+fn law(call: Call) -> Option<Verdict> {
+    only_if(matches!(call.method(), Method::Resource | Method::Resources))?;
+    let urls = call.contents()?;
+    only_if(!urls.is_empty())?;
+    expect(!urls.iter().any(|url| matches!(url, Content::Unreadable(_))), "only URLs that can be read")
+}

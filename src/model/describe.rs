@@ -2,9 +2,9 @@
 
 use std::fmt::Write as _;
 
-use super::case::Aspect;
-use super::expected::{Copy, Expected, ExpectedClass};
-use crate::history::{Answer, ClassInfo, Content, Definer, Observation, Origin, Thrown};
+use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Observation, Origin, Thrown};
+use crate::rules::Aspect;
+use crate::rules::{Copy, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
 
@@ -82,6 +82,13 @@ impl Expected {
                 Some(id) => format!("the copy in {}", file(scenario, *id)),
                 None => "the copy on the application path".into(),
             })),
+            Self::SameAs(Earlier { step, class: Some(due), .. }) => {
+                format!("the class of step {}: {}", step + 1, expected_class(scenario, due))
+            }
+            Self::SameAs(Earlier { step, class: None, .. }) => format!("no class, as in step {}", step + 1),
+            Self::SubtypeOf(earlier) => format!("a subtype of {}", Self::SameAs(earlier.clone()).words(scenario)),
+            Self::Named(name) => format!("a class called {name}, or none"),
+            Self::NotDefinedBy(by) => format!("no class defined by {}", definer(*by)),
             Self::That(text) => (*text).into(),
         }
     }
@@ -93,12 +100,12 @@ fn simple(class: &str) -> &str {
 
 /// Puts what a subject reported into words.
 #[derive(Clone, Copy, Debug)]
-pub struct Words<'a> {
+pub struct Describer<'a> {
     pub scenario: &'a Scenario,
     pub staged: &'a Staged,
 }
 
-impl Words<'_> {
+impl Describer<'_> {
     /// `text` without the temporary folder, whose name changes from run to run.
     pub fn local(self, text: &str) -> String {
         text.replace(&format!("{}{}", self.staged.root.display(), std::path::MAIN_SEPARATOR), "")
@@ -125,6 +132,17 @@ impl Words<'_> {
             Answer::Count(count) => format!("the count {count}"),
             Answer::Threw(thrown) => self.thrown(thrown),
         }
+    }
+
+    /// Two classes may read alike, so a wrong identity is spelled out.
+    pub fn wrong_answer(self, answer: &Answer, symptom: Symptom) -> String {
+        let another = if symptom == Symptom::WrongIdentity { "another class: " } else { "" };
+        format!("{another}{}", self.answer(answer))
+    }
+
+    /// Whether these are the bytes of one of the suite's files.
+    pub fn knows(self, digest: Digest) -> bool {
+        self.staged.file_with(digest).is_some() || super::builtin::application_digests().contains(&digest)
     }
 
     fn class(self, info: &ClassInfo) -> String {
@@ -174,6 +192,7 @@ impl Words<'_> {
         let either = |wrong: bool, good: &str, bad: &str| if wrong { bad } else { good }.to_owned();
         Some(match aspect {
             _ if seen.unsupported => return None,
+            Aspect::Property => return None,
             Aspect::Class | Aspect::Record | Aspect::Definition => {
                 seen.loads.get(position).map_or("no error".into(), |answer| self.answer(answer))
             }

@@ -5,16 +5,17 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::builtin::Builtin;
-use super::case::Fact;
-use super::expected::ExpectedClass;
 use super::layout::{Candidate, Layout, facts_where, shape_facts};
+use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
 use crate::profile::Target;
+use crate::rules::ExpectedClass;
+use crate::rules::Fact;
 use crate::scenario::names::{Element, array_element};
-use crate::scenario::{Class, Code, EntryKind, Scenario};
+use crate::scenario::{Class, Code, EntryKind, Name, Scenario};
 use crate::stage::FileId;
 
-/// A position in [`World::defs`].
+/// A position in [`Model::defs`].
 pub type DefId = usize;
 
 /// A class, or the errors that are allowed in its place.
@@ -95,10 +96,8 @@ pub struct Binding {
 #[derive(Debug, Default)]
 pub struct Walk<'a> {
     pub facts: EnumSet<Fact>,
-    /// Sound loaders may differ here, so the outcome is not judged.
-    pub unsure: bool,
-    /// A sound loader may never return.
-    pub may_stall: bool,
+    /// Why sound loaders may differ here. With any reason, the outcome is not compared.
+    pub unsure: EnumSet<Unjudged>,
     pub reaches_subject: bool,
     pub touched: Vec<(usize, &'a str)>,
     pub defining: SmallVec<[(usize, &'a str); 2]>,
@@ -106,8 +105,20 @@ pub struct Walk<'a> {
     pub depth: usize,
 }
 
+impl Walk<'_> {
+    pub fn touched_names(&self) -> Vec<(usize, Name)> {
+        self.touched.iter().map(|&(node, name)| (node, name.into())).collect()
+    }
+
+    /// Whether a sound loader may never return.
+    pub fn may_stall(&self) -> bool {
+        !self.unsure.is_disjoint(Unjudged::TooDeep | Unjudged::RaceMayStall)
+    }
+}
+
+/// What sound loaders with the subject's profile would have done so far.
 #[derive(Debug)]
-pub struct World<'a> {
+pub struct Model<'a> {
     pub scenario: &'a Scenario,
     pub target: &'a Target,
     pub layout: &'a Layout<'a>,
@@ -137,7 +148,7 @@ pub struct World<'a> {
     pub walk: Walk<'a>,
 }
 
-impl<'a> World<'a> {
+impl<'a> Model<'a> {
     pub fn new(scenario: &'a Scenario, layout: &'a Layout<'a>, target: &'a Target, facade: bool) -> Self {
         Self {
             scenario,
@@ -168,6 +179,16 @@ impl<'a> World<'a> {
     pub fn note_if(&mut self, holds: bool, fact: Fact) {
         if holds {
             self.note(fact);
+        }
+    }
+
+    pub fn unsure(&mut self, reason: Unjudged) {
+        self.walk.unsure.insert(reason);
+    }
+
+    pub fn unsure_if(&mut self, holds: bool, reason: Unjudged) {
+        if holds {
+            self.unsure(reason);
         }
     }
 
@@ -256,15 +277,15 @@ impl<'a> World<'a> {
 
     /// Notes what a loader has to cope with when it reads its own path for `name`.
     pub fn note_path(&mut self, node: usize, candidates: &[Candidate], name: &str) {
-        let Node { stale, closed, slots, .. } = &self.nodes[node];
-        // JDKs differ on folders for releases before 9.
-        self.walk.unsure |=
-            *stale || *closed || candidates.iter().any(|file| file.release.is_some_and(|release| release < 9));
+        self.unsure_if(self.nodes[node].stale, Unjudged::ChangedEntry);
+        self.unsure_if(self.nodes[node].closed, Unjudged::ClosedLoader);
+        let before_9 = candidates.iter().any(|file| file.release.is_some_and(|release| release < 9));
+        self.unsure_if(before_9, Unjudged::ReleaseBefore9);
         if !self.is_subject(node) {
             return;
         }
         let broken = Fact::MissingEntry | Fact::CorruptEntry;
-        let mut facts = slots.iter().fold(EnumSet::new(), |all, slot| all | slot.facts & broken);
+        let mut facts = self.nodes[node].slots.iter().fold(EnumSet::new(), |all, slot| all | slot.facts & broken);
         for (position, (slot, file)) in self.copies(node, candidates, name).enumerate() {
             let versioned = candidates.iter().any(|other| other.entry == slot.entry && other.release.is_some());
             facts |= match position {
@@ -291,7 +312,7 @@ impl<'a> World<'a> {
         self.taint(names);
     }
 
-    /// Once the world changes, it matters whether a failed load left a class behind.
+    /// Once the state changes, it matters whether a failed load left a class behind.
     pub fn taint_doubtful(&mut self) {
         let names = self.doubtful.drain().collect();
         self.taint(names);

@@ -1,4 +1,4 @@
-//! What the model allows, in a form that reports and reproducers can show.
+//! What the model or a law allows, in a form that reports and reproducers can show.
 
 use enumset::EnumSet;
 
@@ -24,6 +24,14 @@ pub enum Expected {
     CodeSource(usize),
     /// Every copy of a resource, in order.
     Copies(Vec<Copy>),
+    /// Whatever an earlier request gave.
+    SameAs(Earlier),
+    /// A class that extends or implements the one that an earlier request gave.
+    SubtypeOf(Earlier),
+    /// A class of this name, or none.
+    Named(Name),
+    /// Anything but a class of this loader's.
+    NotDefinedBy(Definer),
     /// Something that needs no data, in words.
     That(&'static str),
 }
@@ -38,6 +46,22 @@ pub struct ExpectedClass {
     pub first_seen: Option<usize>,
     /// Its supertypes from the scenario; for an array, its element.
     pub supers: Vec<ExpectedClass>,
+}
+
+impl ExpectedClass {
+    pub fn new(name: Name, definer: Definer) -> Self {
+        Self { name, definer, file: None, first_seen: None, supers: Vec::new() }
+    }
+}
+
+/// The request that a law compares another with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Earlier {
+    pub step: usize,
+    /// Among the step's requests, after which comes what `run()` gave.
+    pub position: usize,
+    /// What it gave.
+    pub class: Option<ExpectedClass>,
 }
 
 /// One copy of a resource.

@@ -3,33 +3,47 @@
 use enumset::EnumSet;
 
 use super::builtin::builtin;
-use super::case::{Aspect, Case, Fact};
-use super::compare::{Comparer, class_of};
+use super::compare::Comparer;
+use super::describe::Describer;
 use super::identity::Pairing;
 use super::layout::{Layout, facts_where};
 use super::predict::{Prediction, Then};
-use super::words::Words;
-use super::world::World;
-use crate::history::{ClassInfo, Definer, History, Loss, Moment, Observation};
+use super::state::{Model, Walk};
+use super::unjudged::Unjudged;
+use crate::history::{Answer, ClassInfo, Definer, History, Loss, Moment, Observation};
 use crate::profile::{Capability, Target};
+use crate::rules::{Aspect, Case, Fact};
 use crate::scenario::names::{Element, array_element};
 use crate::scenario::{Parent, Scenario, Step};
 use crate::stage::{FileId, Staged};
 
-/// The cases of `history`. `layout` indexes the scenario's entries, and `staged` identifies their files.
-pub fn cases(
-    scenario: &Scenario,
-    layout: &Layout<'_>,
-    staged: &Staged,
-    target: &Target,
-    history: &History,
-) -> Vec<Case> {
+/// What the model makes of a history.
+#[derive(Debug)]
+pub struct Replay {
+    pub cases: Vec<Case>,
+    /// One for each step, up to the first after which the history means nothing.
+    pub steps: Vec<Situation>,
+}
+
+/// The circumstances of one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation {
+    /// What the step meets, and whatever else in the scenario could make it go wrong.
+    pub facts: EnumSet<Fact>,
+    /// Why the model did not compare it.
+    pub unsure: EnumSet<Unjudged>,
+    /// The step ran, and the subject had a part in it.
+    pub reaches_subject: bool,
+}
+
+/// `layout` indexes the scenario's entries, and `staged` identifies their files.
+pub fn replay(scenario: &Scenario, layout: &Layout<'_>, staged: &Staged, target: &Target, history: &History) -> Replay {
     // Only a class from the scenario's files shows how the subject defines classes.
     let is_telling = |info: &ClassInfo| {
         !target.has(Capability::Jvm)
             || info.mark.as_deref().is_some_and(|mark| FileId::from_mark(mark, staged.salt).is_some())
     };
-    let classes = || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(class_of);
+    let classes = || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(Answer::class);
     let is_subject = |node: usize| scenario.loaders.get(node).is_some_and(|loader| !loader.suite);
     let defines_itself =
         classes().any(|info| matches!(info.definer, Definer::Loader(node) if is_subject(node)) && is_telling(info));
@@ -38,15 +52,15 @@ pub fn cases(
         || target.has(Capability::Jvm) && !defines_itself;
     let null_parent = scenario.loaders.iter().any(|loader| !loader.suite && loader.parent == Parent::Null);
     let comparer = Comparer {
-        world: World::new(scenario, layout, target, facade),
-        words: Words { scenario, staged },
+        model: Model::new(scenario, layout, target, facade),
+        describer: Describer { scenario, staged },
         pairing: Pairing::new(staged.salt),
         context: layout.facts
             | facts_where([(null_parent && target.has(Capability::ApplicationLoader), Fact::NullParent)]),
         step: 0,
         cases: Vec::with_capacity(scenario.steps.len() * 2),
     };
-    let mut judge = Judge {
+    let mut replayer = Replayer {
         comparer,
         excused: EnumSet::<Fact>::all()
             .iter()
@@ -55,12 +69,13 @@ pub fn cases(
         past: EnumSet::new(),
         first_name: None,
         several_names: false,
+        steps: Vec::with_capacity(history.observations.len()),
     };
-    judge.history(scenario, history);
-    judge.comparer.cases
+    replayer.history(scenario, history);
+    Replay { cases: replayer.comparer.cases, steps: replayer.steps }
 }
 
-struct Judge<'a> {
+struct Replayer<'a> {
     comparer: Comparer<'a>,
     /// Facts that need a capability which the subject lacks.
     excused: EnumSet<Fact>,
@@ -68,15 +83,19 @@ struct Judge<'a> {
     past: EnumSet<Fact>,
     first_name: Option<&'a str>,
     several_names: bool,
+    steps: Vec<Situation>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Replayer<'a> {
     fn history(&mut self, scenario: &'a Scenario, history: &History) {
         for (step, seen) in scenario.steps.iter().zip(&history.observations) {
-            self.comparer.world.begin(step);
+            self.comparer.model.begin(step);
+            let context = self.comparer.context;
             if !seen.unsupported {
                 self.observation(step, seen);
             }
+            let Walk { facts, unsure, reaches_subject, .. } = self.comparer.model.walk;
+            self.steps.push(Situation { facts: facts | context, unsure, reaches_subject });
             // The adapter has no loader to go on with, or could not move a file that the model has.
             if seen.refused.is_some() || seen.unsupported && matches!(step, Step::Rewrite { .. } | Step::Delete { .. })
             {
@@ -85,12 +104,12 @@ impl<'a> Judge<'a> {
             self.comparer.step += 1;
         }
         self.comparer.step = history.observations.len();
-        let ran = scenario.steps.get(self.comparer.step).filter(|_| history.loss.is_some());
-        self.comparer.world.begin(ran.unwrap_or(&Step::Release));
+        let ran = if history.loss.is_some() { scenario.steps.get(self.comparer.step) } else { None };
+        self.comparer.model.begin(ran.unwrap_or(&Step::Release));
         if let Some(step) = ran {
-            self.comparer.world.predict(step);
+            self.comparer.model.predict(step);
         }
-        if !self.comparer.world.walk.may_stall
+        if !self.comparer.model.walk.may_stall()
             && (history.loss.is_some() || history.observations.iter().any(|seen| !seen.unsupported))
         {
             let crash = if let Some(Loss::Crash(how)) = &history.loss { Some(how) } else { None };
@@ -104,23 +123,24 @@ impl<'a> Judge<'a> {
     }
 
     fn observation(&mut self, step: &'a Step, seen: &Observation) {
-        let Prediction { loads, then } = self.comparer.world.predict(step);
+        let Prediction { loads, then } = self.comparer.model.predict(step);
         self.note_past(step);
         let may_refuse =
-            !self.comparer.world.target.has(Capability::BrokenEntries) && self.comparer.world.deleted.contains(&true);
-        let walk = &mut self.comparer.world.walk;
-        walk.unsure |= !(walk.facts | self.comparer.context).is_disjoint(self.excused);
+            !self.comparer.model.target.has(Capability::BrokenEntries) && self.comparer.model.deleted.contains(&true);
+        let model = &mut self.comparer.model;
+        model.unsure_if(!(model.walk.facts | self.comparer.context).is_disjoint(self.excused), Unjudged::NotDeclared);
         // A loader that cannot be built over a missing entry may also refuse one that a step deleted.
-        walk.unsure |= seen.refused.is_some() && may_refuse;
-        // The adapter could not run the code that the model has.
-        walk.unsure |= matches!(then, Then::Returns(_)) && seen.returned.is_none();
+        model.unsure_if(seen.refused.is_some() && may_refuse, Unjudged::NotDeclared);
+        // A class that did not load is a deviation by itself, and not code that the adapter cannot run.
+        let loaded = seen.loads.first().and_then(Answer::class).is_some();
+        model.unsure_if(matches!(then, Then::Returns(_)) && loaded && seen.returned.is_none(), Unjudged::CodeNotRun);
         // A pause point that was never reached has tested nothing.
         let unforced = matches!(step, Step::Race { threads } if threads.iter().any(|ask| ask.pause.is_some()))
             && !seen.events.iter().any(|event| event.1 == Moment::Paused);
         let first_case = self.comparer.cases.len();
-        if self.comparer.world.walk.reaches_subject || seen.refused.is_some() {
+        if self.comparer.model.walk.reaches_subject || seen.refused.is_some() {
             self.comparer.threads(step, seen);
-            if !self.comparer.world.walk.unsure && !self.answers_from_outside(seen) {
+            if self.comparer.model.walk.unsure.is_empty() && !self.answers_from_outside(seen) {
                 self.comparer.outcomes(step, &loads, then, seen);
             }
         }
@@ -129,16 +149,14 @@ impl<'a> Judge<'a> {
                 self.comparer.cases.drain(first_case..).filter(|case| case.deviation.is_some()).collect();
             self.comparer.cases.extend(deviations);
         }
-        let astray = |case: &Case| {
-            case.deviation.is_some() && (Aspect::CLASSES | Aspect::Definition | Aspect::Statics).contains(case.aspect)
-        };
-        if self.comparer.world.walk.unsure && !matches!(step, Step::FindLoaded { .. })
+        let astray = |case: &Case| case.deviation.is_some() && Aspect::ANSWERS.contains(case.aspect);
+        if !self.comparer.model.walk.unsure.is_empty() && !matches!(step, Step::FindLoaded { .. })
             || self.comparer.cases[first_case..].iter().any(astray)
         {
-            self.comparer.world.taint_touched();
+            self.comparer.model.taint_touched();
         }
         let lasting = Fact::Interrupted | Fact::RaceForOne | Fact::RaceForSeveral | Fact::AddedEntry | Fact::Constraint;
-        self.comparer.context |= self.comparer.world.walk.facts & lasting;
+        self.comparer.context |= self.comparer.model.walk.facts & lasting;
         let failed = loads
             .iter()
             .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
@@ -154,23 +172,23 @@ impl<'a> Judge<'a> {
         {
             self.several_names |= *self.first_name.get_or_insert(name) != &**name;
         }
-        self.comparer.world.walk.facts |= self.past | facts_where([(self.several_names, Fact::AfterUnrelated)]);
+        self.comparer.model.walk.facts |= self.past | facts_where([(self.several_names, Fact::AfterUnrelated)]);
     }
 
     /// Whether the class is one that the JDK or the subject's own classpath has, unknown to the model.
     fn answers_from_outside(&mut self, seen: &Observation) -> bool {
-        let from_runtime =
-            |info: &&ClassInfo| matches!(info.definer, Definer::Bootstrap | Definer::Platform | Definer::Application);
-        let outside = seen.loads.iter().chain(&seen.returned).filter_map(class_of).filter(from_runtime).any(|info| {
-            let name = match array_element(&info.name) {
-                Some(Element::Class(element)) => element,
-                Some(Element::Primitive) => return false,
-                None => &info.name,
-            };
-            let asked = self.comparer.world.walk.touched.iter().any(|&(_, asked)| asked == name);
-            asked && builtin(name).is_none() && self.comparer.world.layout.class_candidates(name).is_empty()
-        });
-        self.comparer.world.walk.unsure |= outside;
+        let from_runtime = |info: &&ClassInfo| info.definer.is_built_in();
+        let outside =
+            seen.loads.iter().chain(&seen.returned).filter_map(Answer::class).filter(from_runtime).any(|info| {
+                let name = match array_element(&info.name) {
+                    Some(Element::Class(element)) => element,
+                    Some(Element::Primitive) => return false,
+                    None => &info.name,
+                };
+                let asked = self.comparer.model.walk.touched.iter().any(|&(_, asked)| asked == name);
+                asked && builtin(name).is_none() && self.comparer.model.layout.class_candidates(name).is_empty()
+            });
+        self.comparer.model.unsure_if(outside, Unjudged::UnknownClass);
         outside
     }
 }

@@ -1,9 +1,10 @@
-//! What the model hands to the rules: one observation, its situation, and how it went wrong.
+//! What rules are blamed for: one observation, its situation, and how it went wrong.
 
 use enumset::{EnumSet, EnumSetType};
 use serde::{Deserialize, Serialize};
 
 use super::expected::Expected;
+use super::rule::Rule;
 use crate::history::Definer;
 use crate::profile::Capability;
 use crate::scenario::{Ask, Name};
@@ -52,10 +53,14 @@ pub enum Aspect {
     Termination,
     /// Whether the subject stayed alive.
     Survival,
+    /// Whatever a user's own rule speaks of.
+    Property,
 }
 
 impl Aspect {
     pub const CLASSES: EnumSet<Self> = enumset::enum_set!(Self::Class | Self::Resolution);
+    /// Where one of these goes wrong, what the subject knows of the name is no longer what it should be.
+    pub const ANSWERS: EnumSet<Self> = enumset::enum_set!(Self::CLASSES | Self::Definition | Self::Statics);
     pub const RESOURCES: EnumSet<Self> = enumset::enum_set!(Self::Url | Self::Stream | Self::List);
     pub const LOOKUPS: EnumSet<Self> = enumset::enum_set!(Self::CLASSES | Self::RESOURCES);
 }
@@ -267,7 +272,7 @@ impl Fact {
     }
 }
 
-/// One observation that the model was sure enough to compare.
+/// One observation that the model was sure enough to compare, or that a law objects to.
 #[derive(Clone, Debug)]
 pub struct Case {
     /// The step's position; one past the last stands for the closing of the loaders.
@@ -294,6 +299,8 @@ pub struct Deviation {
     pub ask: Option<Ask>,
     /// Every loader that the step should have asked, with the name.
     pub touched: Vec<(usize, Name)>,
+    /// The rules whose law objects to it.
+    pub laws: Vec<&'static Rule>,
 }
 
 impl Case {

@@ -1,0 +1,142 @@
+//! The reasons for which the model declines to judge a step.
+
+use enumset::{EnumSet, EnumSetType};
+use serde::{Deserialize, Serialize};
+
+/// Why a step is not compared with a prediction. A step with several reasons is counted under the first.
+#[derive(Debug, Hash, PartialOrd, Ord, EnumSetType, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unjudged {
+    NotDeclared,
+    CaseTwin,
+    TooDeep,
+    RaceMayStall,
+    AstralName,
+    JarCache,
+    OddResourceName,
+    ResourceAfterChange,
+    ListShortOrMisordered,
+    ForeignResource,
+    ClosedLoader,
+    ChangedEntry,
+    ChangedAnswer,
+    Injected,
+    HiddenAndBroken,
+    ArrayByLoadClass,
+    ModuleRoute,
+    OddNameReachesFile,
+    OldFileOddName,
+    ReleaseBefore9,
+    JdkClassOutOfReach,
+    UnknownClass,
+    Facade,
+    RecordedUnasked,
+    RaceOrder,
+    SealOfUnknownPackage,
+    Constraint,
+    TwoErrors,
+    CodeNotRun,
+    LeftByFailure,
+    EarlierDoubt,
+}
+
+impl Unjudged {
+    /// Here a sound loader need not even agree with itself, so the laws are silent too.
+    pub const BEYOND_LAWS: EnumSet<Self> = enumset::enum_set!(
+        Self::NotDeclared
+            | Self::CaseTwin
+            | Self::TooDeep
+            | Self::RaceMayStall
+            | Self::AstralName
+            | Self::JarCache
+            | Self::OddResourceName
+            | Self::ResourceAfterChange
+            | Self::ListShortOrMisordered
+    );
+
+    /// The situation, and why sound loaders differ in it.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::NotDeclared => "The step needs something that the profile or the adapter does not offer.",
+            Self::CaseTwin => "Two files differ only in case, on a file system that ignores case.",
+            Self::TooDeep => "The request goes so deep, or round a ring of loaders, that a stack may overflow.",
+            Self::RaceMayStall => {
+                "Threads enter a cycle of supertypes from different ends, or serial loaders race where delegation is \
+                 not a tree. The JDK's own loaders can deadlock there."
+            }
+            Self::AstralName => {
+                "A name with a character outside the Basic Multilingual Plane goes into a URL, which the JDK cannot \
+                 open."
+            }
+            Self::JarCache => {
+                "The JDK keeps a jar that was read through a URL in a cache that outlives `close` and a redeployment."
+            }
+            Self::OddResourceName => {
+                "The resource name is a folder, is not a plain relative path, or has a colon, a backslash or a control \
+                 character."
+            }
+            Self::ResourceAfterChange => {
+                "A resource is read through a closed loader, or one whose entry was replaced or deleted. The URL and \
+                 the stream may then see different files."
+            }
+            Self::ListShortOrMisordered => {
+                "A list that reaches one file twice may be in the wrong order, or may only lack a copy."
+            }
+            Self::ForeignResource => {
+                "The resource lies under `java/` or `META-INF/` (services aside), where the JDK and the subject have \
+                 files of their own."
+            }
+            Self::ClosedLoader => "The step depends on a closed loader, for more than a class that it has defined.",
+            Self::ChangedEntry => "A loader reads its path after one of its entries was replaced or deleted.",
+            Self::ChangedAnswer => {
+                "A new search would give another answer than the loader gave before. It may stand by either."
+            }
+            Self::Injected => "The class was defined behind the back of a Java loader, which may keep its own cache.",
+            Self::HiddenAndBroken => {
+                "The profile hides a class that may be broken in the parent. A loader may ask first and hide afterwards."
+            }
+            Self::ArrayByLoadClass => "`loadClass` is given an array name, which only some loaders know.",
+            Self::ModuleRoute => {
+                "A class that is not the loader's own is asked for by module. That route never delegates."
+            }
+            Self::OddNameReachesFile => {
+                "A string such as `p/A` is no class name, yet reaches a file that is broken, sealed or under `java.`."
+            }
+            Self::OldFileOddName => {
+                "A class file from before Java 5 has a name that the language forbids. HotSpot refuses it."
+            }
+            Self::ReleaseBefore9 => "A multi-release jar has a folder for a release before 9, on which JDKs differ.",
+            Self::JdkClassOutOfReach => {
+                "The declared order does not lead to a class of the JDK: one outside `java.*` under a child-first \
+                 order, or one of the platform's under a null parent."
+            }
+            Self::UnknownClass => {
+                "The answer depends on a class of the JDK or the subject that the model does not know."
+            }
+            Self::Facade => {
+                "The subject may define classes through inner loaders, whose records and constraints cannot be seen."
+            }
+            Self::RecordedUnasked => {
+                "The loader may have a record of the name or not: it may load ahead of time, or record what it only \
+                 passed on."
+            }
+            Self::RaceOrder => {
+                "A seal, a constraint or the module route makes the outcome of a race depend on its order."
+            }
+            Self::SealOfUnknownPackage => {
+                "A jar is sealed, and loaders differ on which manifest the package has. Java 8 shows an ancestor's."
+            }
+            Self::Constraint => "A loader constraint involves a delegated class, or more than two loaders.",
+            Self::TwoErrors => "A reference may fail with either of two errors, of which only one is remembered.",
+            Self::CodeNotRun => "The adapter did not run the class's code, or the method that it calls is not there.",
+            Self::LeftByFailure => "A failed load may or may not have left this supertype loaded.",
+            Self::EarlierDoubt => "An earlier step about the same name was not judged, or went wrong.",
+        }
+    }
+}
+
+impl std::fmt::Display for Unjudged {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
