@@ -13,11 +13,15 @@ mod describe;
 mod execute;
 mod identity;
 mod layout;
+#[cfg(test)]
+pub mod notation;
 mod predict;
 mod replay;
 mod request;
 mod resources;
 mod state;
+#[cfg(test)]
+mod tests;
 mod unjudged;
 
 pub use crate::rules::{Aspect, Case, Copy, Deviation, Expected, Fact, Symptom};

@@ -264,10 +264,11 @@ impl<'a> Call<'a> {
         self.trace.names[self.record.name_index].holders.iter().copied()
     }
 
-    /// Whether none of the [`Call::holders`] is within reach, and the class did not come from the JDK or the
+    /// Whether none of the [`Call::holders`] is within reach, and the class is not one of the JDK or of the
     /// application path either.
     pub fn is_out_of_reach(&self) -> bool {
-        !self.holders().any(|holder| self.reaches(holder))
+        !self.trace.names[self.record.name_index].is_built_in
+            && !self.holders().any(|holder| self.reaches(holder))
             && !self.class().is_some_and(|class| class.definer.is_built_in())
     }
 

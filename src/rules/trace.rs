@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::call::{Call, CallId, Method};
 use crate::history::{Answer, History, Observation};
 use crate::profile::Profile;
-use crate::scenario::names::is_binary_name;
+use crate::scenario::names::{APPLICATION_CLASS, is_binary_name};
 use crate::scenario::{Code, Route, Scenario, Step};
 
 /// One call, as [`Call`] shows it.
@@ -36,6 +36,8 @@ pub(super) struct Record<'a> {
 pub(super) struct Asked {
     pub last_call: Option<usize>,
     pub is_class_name: bool,
+    /// The JDK or the application path may have it.
+    pub is_built_in: bool,
     /// The loaders that at any time have a class of this name on their path, or are given one to define.
     pub holders: SmallVec<[usize; 4]>,
 }
@@ -162,7 +164,9 @@ impl<'a> Trace<'a> {
         answer: Option<&'a Answer>,
     ) {
         let name_index = *self.name_indexes.entry(name).or_insert_with(|| {
-            self.names.push(Asked { last_call: None, is_class_name: is_binary_name(name), holders: SmallVec::new() });
+            let is_built_in = name == APPLICATION_CLASS || name.starts_with("java.") || name.starts_with("javax.net.");
+            let is_class_name = is_binary_name(name);
+            self.names.push(Asked { last_call: None, is_class_name, is_built_in, holders: SmallVec::new() });
             self.names.len() - 1
         });
         let asked = &mut self.names[name_index];

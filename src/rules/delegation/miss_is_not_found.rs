@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 /// The model adds the misses that follow from the declared order.
 fn law(call: Call) -> Option<Verdict> {
-    only_if(call.is_search() && call.is_out_of_reach() && !call.name().starts_with("java."))?;
+    only_if(call.is_search() && call.is_out_of_reach())?;
     // A loader that is closed, has lost its files or is told to fail may throw something else.
     let fails = |&loader: &usize| call.scenario().loaders[loader].fails.iter().any(|name| **name == *call.name());
     only_if(!call.reaches_closed() && !call.files_changed_since(0) && !call.within_reach().iter().any(fails))?;
