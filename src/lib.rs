@@ -9,6 +9,7 @@
 
 #[cfg(any(feature = "bench", feature = "cli"))]
 pub mod bench;
+mod campaign;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -21,6 +22,7 @@ mod harness;
 mod history;
 mod input;
 mod model;
+mod probe;
 mod profile;
 pub mod reference;
 mod report;
@@ -29,16 +31,18 @@ mod rules;
 mod run;
 pub mod scenario;
 mod scratch;
+mod session;
 mod shrink;
 mod stage;
 mod subject;
+mod triage;
 
 pub use error::Error;
 pub use generate::exhaustive::Bound;
 pub use generate::{ScenarioStrategy, ScenarioTree};
 pub use history::{ErrorKind, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
-pub use report::{Counterexample, Rate, Report, RuleResult, Status};
+pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};
 pub use rules::{Level, RULES, Rule};
 pub use run::{Check, Progress, Shard};
 pub use stage::Location;

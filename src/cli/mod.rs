@@ -16,11 +16,12 @@ use clap::{CommandFactory, Parser};
 use arguments::{Arguments, Budget, Command, Outputs, Policy, RunArguments, SubjectArguments};
 use output::{print, publish};
 
+use crate::campaign::{merge_corpus, record_as_reported};
 use crate::error::{Error, Result};
 use crate::profile::{Profile, Source};
 use crate::reference::Order;
 use crate::report::{Report, catalogue, printable};
-use crate::run::{Check, DEFAULT_CASES, merge_corpus};
+use crate::run::{Check, DEFAULT_CASES};
 use crate::scenario::Scenario;
 use crate::subject::Subject;
 use crate::subject::java::JavaLoader;
@@ -67,7 +68,9 @@ fn execute(command: Command) -> Result<u8> {
             let mut check = budgeted(check(&run, jacoco)?.seed(fastrand::u32(..).into()), &budget);
             check.time = check.time.or(check.cases.is_none().then_some(DEFAULT_CAMPAIGN));
             check.out.clone_from(&run.out);
-            publish(&progress::showing(&check, progress::Style::Campaign, || check.fuzz(corpus))?, &run.outputs)
+            let report = progress::showing(&check, progress::Style::Campaign, || check.campaign(&corpus))?;
+            let code = publish(&report, &run.outputs)?;
+            record_as_reported(&report).map(|()| code)
         }
         Command::Init { subject, profile, force } => init::init(
             subject.java_loader.as_deref(),
@@ -152,6 +155,15 @@ fn budgeted(mut check: Check, budget: &Budget) -> Check {
 fn merge(inputs: &[PathBuf], corpus: Option<&Path>, outputs: &Outputs) -> Result<u8> {
     let (folders, files): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.is_dir());
     let reports = files.iter().map(|path| Report::read(path)).collect::<Result<Vec<_>, _>>()?;
+    if let Some(report) = folders.iter().find_map(|folder| report_under(folder, &files)) {
+        let advice = "name each report itself, and of folders, only corpora";
+        return Err(Error::Usage(format!("{} would be left out of the merge: {advice}", report.display())));
+    }
+    if reports.is_empty()
+        && [&outputs.json, &outputs.html, &outputs.junit, &outputs.markdown].iter().any(|path| path.is_some())
+    {
+        return Err(Error::Usage("there is no report to write: name the JSON reports that are to be merged".into()));
+    }
     for folder in folders {
         let into = corpus.ok_or_else(|| {
             Error::Usage(format!("{} is a folder: to join corpora, say into which with --corpus", folder.display()))
@@ -159,4 +171,13 @@ fn merge(inputs: &[PathBuf], corpus: Option<&Path>, outputs: &Outputs) -> Result
         print(&format!("{}: {} new file(s)\n", printable(&folder.to_string_lossy()), merge_corpus(folder, into)?));
     }
     Report::merge(reports).map_or(Ok(0), |report| publish(&report, outputs))
+}
+
+/// A report in `folder` or below it that is not among those `named`.
+fn report_under(folder: &Path, named: &[&PathBuf]) -> Option<PathBuf> {
+    let is_named = |path: &Path| named.iter().any(|each| each.canonicalize().ok() == path.canonicalize().ok());
+    crate::files::listing(folder).ok()?.into_iter().find_map(|path| match path.is_dir() && !path.is_symlink() {
+        true => report_under(&path, named),
+        false => (path.extension()? == "json" && !is_named(&path) && Report::read(&path).is_ok()).then_some(path),
+    })
 }

@@ -44,7 +44,7 @@ pub fn publish(report: &Report, outputs: &Outputs) -> Result<u8> {
         let error = render(report).and_then(|text| write_atomically(path, text.as_bytes())).err()?;
         Some(format!("{} was not written: {error}", path.display()))
     };
-    let failures: Vec<_> = formats.iter().filter_map(failure).collect();
+    let failures: Vec<_> = formats.iter().filter_map(failure).chain(report.unsaved.clone()).collect();
     if failures.is_empty() { Ok(report.exit_code()) } else { Err(Error::Usage(failures.join("\n"))) }
 }
 

@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 pub use parsers::{profile, reply, scenario};
 pub use seeds::seeds;
 
+use crate::campaign::Guided;
 pub use crate::reference::fuzz::{class_file, jar, manifest};
-use crate::run::{Check, Guided};
+use crate::run::Check;
 
 /// Defines a `cargo fuzz` target for an [`Adapter`](crate::Adapter); it takes what [`conformance!`](crate::conformance) does.
 ///

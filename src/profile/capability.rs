@@ -16,6 +16,8 @@ pub enum Capability {
     Http,
     /// Can have more than one entry on its path.
     SeveralEntries,
+    /// Can be built with no entry on its path.
+    EmptyPath,
     /// Can import from more than one sibling.
     SeveralSiblings,
     /// Serves the files on its own path as resources.

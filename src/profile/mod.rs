@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub use capability::Capability;
 
+use crate::scenario::{Entry, EntryKind, Loader, Scenario};
+
 /// A place where a loader looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -251,5 +253,33 @@ impl Target {
     /// Whether `capability` can be tested.
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(capability)
+    }
+
+    fn takes_path_of(&self, loader: &Loader) -> bool {
+        match loader.path.len() {
+            _ if loader.suite => true,
+            0 => self.has(Capability::EmptyPath),
+            1 => true,
+            _ => self.has(Capability::SeveralEntries),
+        }
+    }
+
+    /// Whether each of the subject's loaders has a number of entries that it can be built with.
+    pub(crate) fn takes_paths_of(&self, scenario: &Scenario) -> bool {
+        scenario.loaders.iter().all(|loader| self.takes_path_of(loader))
+    }
+
+    /// Gives one entry to each loader that cannot be built with those that it has.
+    pub(crate) fn fit_paths(&self, scenario: &mut Scenario) {
+        if self.takes_paths_of(scenario) {
+            return;
+        }
+        if scenario.entries.is_empty() {
+            let kind = if self.has(Capability::Jars) { EntryKind::Jar } else { EntryKind::Folder };
+            scenario.entries_mut().push(Entry::new(kind, []));
+        }
+        for loader in scenario.loaders.iter_mut().filter(|loader| !self.takes_path_of(loader)) {
+            loader.path.resize(1, 0);
+        }
     }
 }

@@ -1,12 +1,15 @@
 //! The result of a run. Its JSON form is the `--json` file.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::causes::{Accounts, Cause, Variant};
+use super::shards::Share;
 use crate::history::{Definer, Event, Stuck};
 use crate::model::Symptom;
-use crate::rules::Level;
+use crate::rules::{LIMITS_DECLARED, Level};
 use crate::scenario::{Scenario, is_default};
 
 /// What a run found.
@@ -33,6 +36,12 @@ pub struct Report {
     pub definitions: u64,
     /// From start to end; for a merged report, the sum.
     pub seconds: f64,
+    /// What is wrong with the subject, the most serious first.
+    #[serde(default)]
+    pub causes: Vec<Cause>,
+    /// What became of each violation.
+    #[serde(default)]
+    pub violations: Accounts,
     /// Every selected rule.
     pub rules: Vec<RuleResult>,
     /// What else the reader should know.
@@ -41,6 +50,18 @@ pub struct Report {
     /// The rules of baseline entries whose witnesses now pass.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stale: Vec<String>,
+    /// Why the run gave up early. It is then never ok.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub incomplete: Vec<String>,
+    /// The shards that it stands for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shards: Vec<Share>,
+    /// For a merge, the shards that are missing or repeated. It is then never ok.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shard_faults: Vec<String>,
+    /// Why its findings could not be saved.
+    #[serde(skip)]
+    pub unsaved: Option<String>,
     /// For a merge of different subjects or releases, the report of each.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parts: Vec<Report>,
@@ -60,9 +81,15 @@ pub struct RuleResult {
     pub exercised: u64,
     /// The scenarios in which it held.
     pub held: u64,
-    /// The scenarios in which it did not, whichever rule's finding was the cause.
+    /// The scenarios in which it did not, and no other rule's cause explains that.
     pub violated: u64,
-    /// Why it was skipped or not exercised.
+    /// The scenarios in which another rule's cause broke it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub explained: u64,
+    /// The rules of those causes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub explained_by: BTreeSet<String>,
+    /// Why it was skipped or not exercised, or what explains the violations of one that passed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reason: Option<String>,
     /// Its finding; one that is not accepted, if there is one.
@@ -137,6 +164,18 @@ pub struct Counterexample {
     /// Why it does not fail the run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub accepted: Option<String>,
+    /// The other rules that its cause breaks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also: Vec<String>,
+    /// Further findings that look like the same cause.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variants: Vec<Variant>,
+    /// The violations of the search that it and its variants account for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub violations: u64,
+    /// For something that the loader does not support: the line under `[capabilities]` that declares it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declare: Option<String>,
     /// The command that runs it again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replay: Option<String>,
@@ -147,25 +186,67 @@ pub struct Counterexample {
     pub content: Scenario,
 }
 
+impl Counterexample {
+    /// With nothing that is optional. `step` counts from 1.
+    pub(crate) fn new(content: Scenario, step: usize, symptom: Symptom, expected: String, observed: String) -> Self {
+        Self {
+            scenario: None,
+            repro: None,
+            loaders: content.loaders.len(),
+            classes: content.class_count(),
+            steps: content.steps.len(),
+            step,
+            symptom,
+            expected,
+            observed,
+            stock: None,
+            route: Vec::new(),
+            expected_definer: None,
+            observed_definer: None,
+            events: Vec::new(),
+            stuck: Vec::new(),
+            flaky: None,
+            accepted: None,
+            also: Vec::new(),
+            variants: Vec::new(),
+            violations: 0,
+            declare: None,
+            replay: None,
+            reproducer: None,
+            content,
+        }
+    }
+}
+
+/// The fields of a [`RuleResult`] that its status follows from.
+pub struct Counts {
+    pub held: u64,
+    pub violated: u64,
+    pub explained: u64,
+    pub by: BTreeSet<String>,
+}
+
 impl RuleResult {
     pub(crate) fn new(
         id: &str,
         level: Level,
-        held: u64,
-        violated: u64,
+        Counts { held, violated, explained, by }: Counts,
         skipped: Option<String>,
         mut found: Vec<Counterexample>,
     ) -> Self {
         found.sort_by_key(|each| {
             (each.accepted.is_some(), each.flaky.is_some(), each.loaders + each.classes + each.steps)
         });
+        let causes = by.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
         let (status, exercised, reason) = match skipped {
-            _ if !found.is_empty() => (Status::Failed, held + violated.max(1), None),
+            _ if !found.is_empty() => (Status::Failed, held + (violated + explained).max(1), None),
             Some(reason) => (Status::Skipped, 0, Some(reason)),
-            None if held > violated => (Status::Passed, held, None),
-            None if violated > 0 => {
-                (Status::NotExercised, 0, Some("mostly hidden behind another rule's finding".into()))
+            None if violated > 0 => (Status::NotExercised, 0, Some("it has violations that were not examined".into())),
+            None if explained > 0 && explained >= held => {
+                (Status::NotExercised, 0, Some(format!("hidden by {causes}")))
             }
+            None if explained > 0 => (Status::Passed, held, Some(format!("held wherever {causes} did not break it"))),
+            None if held > 0 => (Status::Passed, held, None),
             None => (Status::NotExercised, 0, None),
         };
         let mut found = found.into_iter();
@@ -176,6 +257,8 @@ impl RuleResult {
             exercised,
             held,
             violated,
+            explained,
+            explained_by: by,
             reason,
             counterexample: found.next(),
             others: found.collect(),
@@ -216,15 +299,24 @@ impl Report {
         rule.open_finding().is_some() && (self.strict || rule.level == Level::Must)
     }
 
-    /// 0 if nothing fails the run, 1 if something does, 2 if nothing was exercised.
+    /// Why it does not stand for the whole run that was asked for.
+    pub(crate) fn gaps(&self) -> impl Iterator<Item = &String> {
+        self.incomplete.iter().chain(&self.shard_faults)
+    }
+
+    /// 0 if nothing fails the run, 1 if something does, 2 if nothing was exercised or the run is not whole.
     pub fn exit_code(&self) -> u8 {
-        // That a subject neither hung nor died is no result by itself.
+        // That a subject neither hung nor died, or that it answered the probes, is no result by itself.
         let telling = |rule: &RuleResult| {
-            rule.exercised > 0 && (!rule.id.starts_with("lifecycle/never-") || self.rules.len() <= 2)
+            let is_incidental = rule.id.starts_with("lifecycle/never-") || rule.id == LIMITS_DECLARED.id;
+            rule.exercised > 0 && (!is_incidental || self.rules.len() <= 2)
         };
         if self.rules.iter().any(|rule| self.fails_on(rule)) || !self.stale.is_empty() {
             1
-        } else if self.rules.iter().any(telling) && self.parts.iter().all(|part| part.exit_code() != 2) {
+        } else if self.rules.iter().any(telling)
+            && self.gaps().next().is_none()
+            && self.parts.iter().all(|part| part.exit_code() != 2)
+        {
             0
         } else {
             2

@@ -42,8 +42,12 @@ fn rule_case(run: &Report, result: &RuleResult) -> TestCase {
 fn run_cases(run: &Report) -> Vec<TestCase> {
     let case = |name, outcome, message| TestCase { name, outcome: Some(outcome), message, details: String::new() };
     let stale = run.stale.iter().map(|rule| case(format!("baseline/{rule}"), "failure", terminal::stale_note(rule)));
-    let idle = (run.exit_code() == 2).then(|| case("run/exercised".into(), "error", terminal::verdict(run).into()));
-    stale.chain(idle).collect()
+    let gaps = run.gaps().map(String::as_str).collect::<Vec<_>>().join(" ");
+    let unchecked = match gaps.is_empty() {
+        true => (run.exit_code() == 2).then(|| case("run/exercised".into(), "error", terminal::verdict(run).into())),
+        false => Some(case("run/complete".into(), "error", gaps)),
+    };
+    stale.chain(unchecked).collect()
 }
 
 fn suites(run: &Report) -> Vec<Suite> {

@@ -66,19 +66,18 @@ fn summary(out: &mut String, run: &Report) {
             .collect()
     };
     table(out, &header, families(run).map(row));
-    for note in run.notes.iter().cloned().chain(run.stale.iter().map(|rule| terminal::stale_note(rule))) {
+    let stale = run.stale.iter().map(|rule| terminal::stale_note(rule));
+    for note in run.notes.iter().chain(run.gaps()).cloned().chain(terminal::accounts(run)).chain(stale) {
         let _ = writeln!(out, "\n> {}", plain(&note));
     }
-    for result in run.failed() {
-        for found in result.findings() {
-            let standing = Standing::of_finding(run, result, found);
-            let _ = writeln!(out, "\n#### {}: {}\n", plain(&result.id), standing.word());
-            let details = fenced(&terminal::finding(result, found, standing));
-            match &found.accepted {
-                Some(reason) => _ = writeln!(out, "Reason: {}", plain(reason)),
-                None if out.len() + details.len() > MAX_DETAILS_BYTES => out.push_str("See the full report.\n"),
-                None => out.push_str(&details),
-            }
+    for (result, found) in run.findings() {
+        let standing = Standing::of_finding(run, result, found);
+        let _ = writeln!(out, "\n#### {}: {}\n", plain(&result.id), standing.word());
+        let details = fenced(&terminal::finding(result, found, standing));
+        match &found.accepted {
+            Some(reason) => _ = writeln!(out, "Reason: {}", plain(reason)),
+            None if out.len() + details.len() > MAX_DETAILS_BYTES => out.push_str("See the full report.\n"),
+            None => out.push_str(&details),
         }
     }
 }

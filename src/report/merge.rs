@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::data::{Counterexample, Report, RuleResult, Status};
+use super::causes::Variant;
+use super::data::{Counterexample, Counts, Report, RuleResult, Status};
+use super::shards;
 use crate::input::{FileError, read_limited};
 use crate::rules::RULES;
 
@@ -31,15 +33,20 @@ impl Report {
             ));
         }
         let flaw = report.parts.iter().chain([&report]).find_map(Self::flaw);
-        flaw.map_or(Ok(report), |cause| Err(fault(None, cause)))
+        flaw.map_or(Ok(report.with_causes()), |cause| Err(fault(None, cause)))
     }
 
     /// What no run could have written, and merging or showing could not cope with.
     fn flaw(&self) -> Option<String> {
         let findings = || self.rules.iter().flat_map(RuleResult::findings);
-        let mut counts = (self.rules.iter().flat_map(|rule| [rule.exercised, rule.held, rule.violated]))
-            .chain([self.scenarios, self.operations, self.definitions, self.seconds as u64])
-            .chain(findings().flat_map(|found| [found.loaders, found.classes, found.steps]).map(|count| count as u64));
+        let mut counts = (self
+            .rules
+            .iter()
+            .flat_map(|rule| [rule.exercised, rule.held, rule.violated, rule.explained]))
+        .chain(self.violations.parts().map(|(count, _)| count))
+        .chain(findings().map(|found| found.violations))
+        .chain([self.scenarios, self.operations, self.definitions, self.violations.seen, self.seconds as u64])
+        .chain(findings().flat_map(|found| [found.loaders, found.classes, found.steps]).map(|count| count as u64));
         if self.parts.iter().any(|part| !part.parts.is_empty()) {
             Some("a part of this report has parts of its own".into())
         } else if self.rules.len() > MAX_RULES || self.parts.len() > MAX_PARTS {
@@ -49,7 +56,9 @@ impl Report {
         } else if findings().any(|found| found.events.len().max(found.route.len()) > MAX_EVENTS) {
             Some(format!("a finding has more than {MAX_EVENTS} events or loaders on its route"))
         } else {
-            let (_, cause) = findings().find_map(|found| found.content.validate().err())?;
+            let variants = findings().flat_map(|found| &found.variants).map(|variant| &variant.content);
+            let (_, cause) =
+                findings().map(|found| &found.content).chain(variants).find_map(|each| each.validate().err())?;
             Some(format!("a finding's scenario is not valid: {cause}"))
         }
     }
@@ -63,10 +72,12 @@ impl Report {
             match parts.iter_mut().find(|part| {
                 (&part.subject, part.release, &part.profile) == (&report.subject, report.release, &report.profile)
             }) {
-                Some(part) => part.absorb(&report),
+                Some(part) => part.absorb_shard(report),
                 None => parts.push(report),
             }
         }
+        parts.iter_mut().for_each(|part| part.shard_faults = shards::faults(&part.shards));
+        let parts: Vec<_> = parts.into_iter().map(Self::with_causes).collect();
         let mut whole = parts.first()?.clone();
         parts[1..].iter().for_each(|part| whole.absorb(part));
         if parts.len() > 1 {
@@ -75,7 +86,22 @@ impl Report {
             whole.subject = names.join(", ");
             whole.parts = parts;
         }
-        Some(whole)
+        Some(whole.with_causes())
+    }
+
+    /// A shard that is already there adds its findings, and none of its counts.
+    fn absorb_shard(&mut self, mut other: Self) {
+        let is_known = |theirs| self.shards.iter().any(|ours| ours.repeats(theirs));
+        if !other.shards.is_empty() && other.shards.iter().all(is_known) {
+            (other.scenarios, other.operations, other.definitions, other.seconds) = (0, 0, 0, 0.0);
+            other.violations = <_>::default();
+            for rule in &mut other.rules {
+                (rule.held, rule.violated, rule.explained) = (0, 0, 0);
+                rule.counterexample.iter_mut().chain(&mut rule.others).for_each(|found| found.violations = 0);
+            }
+        }
+        self.absorb(&other);
+        self.shards.extend(other.shards);
     }
 
     fn absorb(&mut self, other: &Self) {
@@ -84,7 +110,13 @@ impl Report {
         self.definitions += other.definitions;
         self.seconds += other.seconds;
         self.strict |= other.strict;
-        for (ours, theirs) in [(&mut self.notes, &other.notes), (&mut self.stale, &other.stale)] {
+        self.violations.add(&other.violations);
+        for (ours, theirs) in [
+            (&mut self.notes, &other.notes),
+            (&mut self.stale, &other.stale),
+            (&mut self.incomplete, &other.incomplete),
+            (&mut self.shard_faults, &other.shard_faults),
+        ] {
             ours.extend(theirs.iter().filter(|each| !ours.contains(each)).cloned().collect::<Vec<_>>());
         }
         for theirs in &other.rules {
@@ -98,9 +130,36 @@ impl Report {
 }
 
 fn joined(ours: &RuleResult, theirs: &RuleResult) -> RuleResult {
-    let mut found: Vec<Counterexample> = ours.findings().chain(theirs.findings()).cloned().collect();
-    found.sort_by_key(|each| (each.symptom as u8, each.accepted.is_some(), each.loaders + each.classes + each.steps));
-    found.dedup_by_key(|each| each.symptom);
+    let mut found: Vec<Counterexample> = ours.findings().cloned().collect();
+    for other in theirs.findings() {
+        let is_alike = |own: &Counterexample| {
+            (own.symptom, own.accepted.is_some(), &own.declare)
+                == (other.symptom, other.accepted.is_some(), &other.declare)
+        };
+        let same = ours.findings().position(|own| is_alike(own) && own.content == other.content);
+        // Two shards may shrink one cause to different scenarios. Where each has just one such, they are shown as one.
+        let are_single = [ours, theirs].iter().all(|side| side.findings().filter(|each| is_alike(each)).count() == 1);
+        match same.or_else(|| ours.findings().position(|own| are_single && is_alike(own))) {
+            Some(position) => fold(&mut found[position], other, &ours.id),
+            None => found.push(other.clone()),
+        }
+    }
     let skipped = ours.reason.clone().filter(|_| ours.status == Status::Skipped && theirs.status == Status::Skipped);
-    RuleResult::new(&ours.id, ours.level, ours.held + theirs.held, ours.violated + theirs.violated, skipped, found)
+    let counts = Counts {
+        held: ours.held + theirs.held,
+        violated: ours.violated + theirs.violated,
+        explained: ours.explained + theirs.explained,
+        by: &ours.explained_by | &theirs.explained_by,
+    };
+    RuleResult::new(&ours.id, ours.level, counts, skipped, found)
+}
+
+fn fold(own: &mut Counterexample, other: &Counterexample, rule: &str) {
+    own.violations += other.violations;
+    own.also.extend(other.also.iter().filter(|rule| !own.also.contains(rule)).cloned().collect::<Vec<_>>());
+    for variant in std::iter::once(Variant::of(rule, other)).chain(other.variants.iter().cloned()) {
+        if variant.content != own.content && own.variants.iter().all(|known| known.content != variant.content) {
+            own.variants.push(variant);
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod catalogue;
+mod causes;
 mod data;
 pub mod describe;
 #[cfg(feature = "cli")]
@@ -11,8 +12,11 @@ pub mod junit;
 #[cfg(feature = "cli")]
 pub mod markdown;
 mod merge;
+mod shards;
 mod standing;
 pub mod terminal;
 
-pub use data::{Counterexample, Rate, Report, RuleResult, Status};
+pub use causes::{Accounts, Cause, Variant};
+pub use data::{Counterexample, Counts, Rate, Report, RuleResult, Status};
 pub use describe::printable;
+pub use shards::Share;

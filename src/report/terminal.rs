@@ -2,7 +2,8 @@
 
 use std::fmt::Write as _;
 
-use super::data::{Counterexample, Report, RuleResult};
+use super::causes::Variant;
+use super::data::{Counterexample, Rate, Report, RuleResult, Status};
 use super::describe::{self, printable};
 use super::standing::{Standing, families, tally};
 use crate::history::{Event, Moment};
@@ -25,7 +26,12 @@ fn block(out: &mut String, label: &str, lines: impl IntoIterator<Item = String>)
 /// One finding in full.
 pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) -> String {
     let (scenario, rule) = (&found.content, rules::find(&result.id).ok());
-    let mut out = format!("{} {} ({})\n", standing.word().to_uppercase(), printable(&result.id), result.level);
+    let mut out = format!("{} {} ({})", standing.word().to_uppercase(), printable(&result.id), result.level);
+    if let Some(line) = &found.declare {
+        let advice = format!(": {}. If that is on purpose, declare it: [capabilities] {line}", found.observed);
+        return out + &printable(&advice).replace('\n', " ") + "\n";
+    }
+    out.push('\n');
     rule.iter().for_each(|rule| _ = writeln!(out, "  {}\n", rule.statement));
     block(&mut out, "loaders", describe::loader_tree(scenario));
     block(&mut out, "files", describe::files(scenario));
@@ -44,15 +50,27 @@ pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) 
         );
     }
     block(&mut out, "stock", found.stock.iter().map(|stock| format!("URLClassLoader gives {stock}")));
-    block(
-        &mut out,
-        "flaky",
-        found.flaky.map(|rate| format!("it showed in {} of {} further runs", rate.failed, rate.runs)),
-    );
+    block(&mut out, "flaky", found.flaky.map(recurrence));
+    block(&mut out, "also breaks", found.also.chunks(3).map(|rules| rules.join(", ")));
+    block(&mut out, "also with", found.variants.iter().map(variant));
     block(&mut out, "source", rule.map(|rule| rule.source.to_owned()));
     block(&mut out, "replay", found.replay.clone());
     block(&mut out, "reproducer", found.repro.iter().map(|path| path.display().to_string()));
     out
+}
+
+pub(super) fn recurrence(Rate { failed, runs }: Rate) -> String {
+    match failed {
+        0 => format!("seen once, and in none of {runs} further runs"),
+        _ => format!("it showed in {failed} of {runs} further runs"),
+    }
+}
+
+/// Its files and its last step, with what came of that.
+pub(super) fn variant(Variant { content, observed, .. }: &Variant) -> String {
+    let last = content.steps.last().map(|step| describe::step(content, step));
+    let parts: Vec<_> = describe::files(content).into_iter().chain(last).collect();
+    format!("{:.200}: {:.100}", parts.join("; "), observed.lines().next().unwrap_or_default())
 }
 
 /// The finding's steps, with the closing of the loaders if that is what failed.
@@ -81,14 +99,11 @@ fn interleaving(found: &Counterexample) -> Vec<String> {
     std::iter::once(header).chain(cells.iter().map(|(thread, _, text)| " ".repeat(thread * width) + text)).collect()
 }
 
-/// Every open finding, then a line for each family.
+/// Every open cause, the most serious first, and then a line for each family.
 pub fn render(report: &Report) -> String {
     let mut out = String::new();
-    for result in &report.rules {
-        result
-            .open_finding()
-            .iter()
-            .for_each(|found| _ = writeln!(out, "{}", finding(result, found, Standing::of(report, result))));
+    for (result, found) in report.findings().into_iter().filter(|(_, found)| found.accepted.is_none()) {
+        let _ = writeln!(out, "{}", finding(result, found, Standing::of_finding(report, result, found)));
     }
     for part in report.runs() {
         summary(&mut out, part);
@@ -111,16 +126,35 @@ fn summary(out: &mut String, report: &Report) {
     needs.dedup();
     let mut notes: Vec<_> = report.notes.clone();
     notes.extend((!needs.is_empty()).then(|| format!("Skipped for lack of: {}.", needs.join(", "))));
-    for result in report.failed() {
-        notes.push(match result.counterexample.as_ref().and_then(|found| found.accepted.as_ref()) {
+    notes.extend(hidden_note(report));
+    for (result, found) in report.findings() {
+        let note = match &found.accepted {
             Some(reason) => format!("accepted: {}. {reason}", result.id),
             None if report.fails_on(result) => format!("failed: {}", result.id),
             None => format!("warning: {} is only a `should`; --strict would count it", result.id),
-        });
+        };
+        notes.extend((!notes.contains(&note)).then_some(note));
     }
+    notes.extend(accounts(report));
     notes.extend(report.stale.iter().map(|rule| stale_note(rule)));
+    notes.extend(report.gaps().cloned());
     notes.iter().for_each(|note| _ = writeln!(out, "{}", printable(note)));
     let _ = writeln!(out, "{}: {}", verdict(report), totals(report));
+}
+
+fn hidden_note(report: &Report) -> Option<String> {
+    let hidden = report.rules.iter().filter(|rule| rule.status == Status::NotExercised && rule.explained > 0);
+    let ids: Vec<_> = hidden.map(|rule| rule.id.as_str()).collect();
+    let more = if ids.len() > 3 { format!(" and {} more", ids.len() - 3) } else { String::new() };
+    (!ids.is_empty())
+        .then(|| format!("Hidden by the findings of other rules: {}{more}.", ids[..ids.len().min(3)].join(", ")))
+}
+
+/// What became of the violations, if there were any.
+pub(super) fn accounts(report: &Report) -> Option<String> {
+    let parts = report.violations.parts().into_iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = parts.map(|(count, word)| format!("{count} {word}")).collect();
+    (!parts.is_empty()).then(|| format!("{} violation(s): {}.", report.violations.seen, parts.join(", ")))
 }
 
 pub(super) fn stale_note(rule: &str) -> String {
@@ -128,12 +162,20 @@ pub(super) fn stale_note(rule: &str) -> String {
 }
 
 pub(super) fn verdict(report: &Report) -> &'static str {
-    ["ok", "FAILED", "nothing was exercised"][usize::from(report.exit_code())]
+    match report.exit_code() {
+        0 => "ok",
+        1 => "FAILED",
+        _ if report.gaps().next().is_some() => "INCOMPLETE",
+        _ => "nothing was exercised",
+    }
 }
 
-pub(super) fn totals(Report { scenarios, operations, seconds, seed, .. }: &Report) -> String {
+pub(super) fn totals(Report { scenarios, operations, seconds, seed, shards, .. }: &Report) -> String {
     let counted = |count: &u64, noun| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" });
-    format!("{}, {} in {seconds:.1} s, seed {seed}", counted(scenarios, "scenario"), counted(operations, "operation"))
+    let seeds: std::collections::BTreeSet<_> = shards.iter().map(|share| share.seed).chain([*seed]).collect();
+    let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
+    let seeds = format!("{} {}", if seeds.len() == 1 { "seed" } else { "seeds" }, seeds.join(", "));
+    format!("{}, {} in {seconds:.1} s, {seeds}", counted(scenarios, "scenario"), counted(operations, "operation"))
 }
 
 impl std::fmt::Display for Report {

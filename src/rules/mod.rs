@@ -55,7 +55,7 @@ families! {
         loading_never_initialises, initialised_once;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
         no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
-        multi_release, package_attributes, sealed_packages, code_source, added_entry, http;
+        multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own;
     lifecycle: redeploy_sees_new_bytes, close_releases_files, close_harms_no_other, closed_keeps_classes, collectable,
@@ -63,6 +63,9 @@ families! {
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,
         interrupt_flag_kept;
 }
+
+/// The rule that a refused shape of path, or a missing feature, is charged to.
+pub static LIMITS_DECLARED: &Rule = &classpath::limits_declared::RULE;
 
 /// The rule with this id, or a message that names the nearest.
 pub fn find(id: &str) -> Result<&'static Rule, String> {

@@ -5,21 +5,40 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::error::Result;
+use super::check::Check;
+use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::input::{FileError, read_text, read_toml};
+use crate::probe::Limit;
+use crate::profile::Capability;
 use crate::rules::{self, Rule};
 use crate::scenario::Scenario;
+use crate::triage::{Finding, Fingerprint};
 
 const VERSION: u32 = 1;
 pub const DEFAULT_REASON: &str = "Present when the baseline was written.";
 
 /// One accepted finding.
 #[derive(Clone, Debug)]
-pub struct Accepted {
+pub struct Entry {
     pub rule: &'static Rule,
     pub reason: String,
     pub witness: Scenario,
+    pub shows: Option<Fingerprint>,
+    /// For a limit that the profile does not declare.
+    pub lacks: Option<Capability>,
+}
+
+impl Entry {
+    pub fn of(finding: &Finding) -> Self {
+        let (witness, shows) = ((*finding.witness.scenario).clone(), Some(Fingerprint::of(finding)));
+        Self { rule: finding.rule, reason: DEFAULT_REASON.into(), witness, shows, lacks: None }
+    }
+
+    pub fn of_limit(limit: &Limit) -> Self {
+        let (witness, lacks) = (limit.witness.clone(), Some(limit.capability));
+        Self { rule: rules::LIMITS_DECLARED, reason: DEFAULT_REASON.into(), witness, shows: None, lacks }
+    }
 }
 
 #[derive(Deserialize)]
@@ -36,13 +55,24 @@ struct Written<Text> {
     rule: Text,
     reason: Text,
     witness: Text,
+    lacks: Option<Capability>,
+    shows: Option<Fingerprint>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Accepted>, FileError> {
-    parse(path, &read_text(path)?)
+/// The entries of the run's baseline, if it has one.
+pub fn open(check: &Check) -> Result<Vec<Entry>> {
+    match &check.baseline {
+        None if check.write_baseline => Err(Error::Usage("say which file to write with --baseline".into())),
+        Some(path) if path.exists() => Ok(parse(path, &read_text(path)?)?),
+        Some(path) if !check.write_baseline => {
+            let advice = "write it with --write-baseline, or LOADERCHECK_WRITE_BASELINE=1 cargo test";
+            Err(Error::Usage(format!("there is no baseline {}: {advice}", path.display())))
+        }
+        _ => Ok(Vec::new()),
+    }
 }
 
-pub fn parse(path: &Path, text: &str) -> Result<Vec<Accepted>, FileError> {
+pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, FileError> {
     let file: BaselineFile = read_toml(path, text)?;
     let fault = |span: std::ops::Range<usize>, cause: String| FileError::at(path, text, Some(span.start), cause);
     if *file.version.get_ref() != VERSION {
@@ -51,7 +81,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Accepted>, FileError> {
             format!("baseline version {} is not {VERSION}, the one this loadercheck reads", file.version),
         ));
     }
-    let accept = |Written { rule, reason, witness }: Written<Spanned<String>>| {
+    let accept = |Written { rule, reason, witness, lacks, shows }: Written<Spanned<String>>| {
         if reason.get_ref().trim().is_empty() {
             return Err(fault(reason.span(), "say why this finding is accepted".into()));
         }
@@ -60,16 +90,18 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Accepted>, FileError> {
             FileError { line: outer.line.map(|line| line + inner.line.unwrap_or(0)), ..outer }
         })?;
         let rule = rules::find(rule.get_ref()).map_err(|cause| fault(rule.span(), cause))?;
-        Ok(Accepted { rule, reason: reason.into_inner(), witness: scenario })
+        Ok(Entry { rule, reason: reason.into_inner(), witness: scenario, shows, lacks })
     };
     file.finding.into_iter().map(accept).collect()
 }
 
-pub fn write(path: &Path, findings: &[Accepted]) -> Result<()> {
-    let written = |each: &Accepted| Written {
+pub fn write(path: &Path, findings: &[Entry]) -> Result<()> {
+    let written = |each: &Entry| Written {
         rule: each.rule.id.to_owned(),
         reason: each.reason.clone(),
         witness: each.witness.to_toml(),
+        lacks: each.lacks,
+        shows: each.shows,
     };
     let findings = std::collections::BTreeMap::from([("finding", findings.iter().map(written).collect::<Vec<_>>())]);
     let tables = toml::to_string(&findings).expect("baselines have only TOML types");

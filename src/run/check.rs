@@ -42,8 +42,8 @@ pub struct Check {
     pub(crate) focus: Option<Vec<&'static str>>,
     pub(crate) strict: bool,
     pub(crate) fail_fast: bool,
-    /// With `fail_fast`, only this rule's finding ends the run.
-    pub(crate) stop_at: Option<String>,
+    /// It keeps a record of what has been reported.
+    pub(crate) campaign: bool,
     pub(crate) out: Option<PathBuf>,
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) write_baseline: bool,
@@ -67,7 +67,7 @@ impl Check {
             focus: None,
             strict: false,
             fail_fast: false,
-            stop_at: None,
+            campaign: false,
             out: None,
             baseline: None,
             write_baseline: false,
@@ -119,12 +119,6 @@ impl Check {
     /// Stops at the first finding that fails the run.
     pub fn fail_fast(self, fail_fast: bool) -> Self {
         Self { fail_fast, ..self }
-    }
-
-    /// Stops at the first finding of `rule`.
-    #[doc(hidden)]
-    pub fn stop_at(self, rule: &str) -> Self {
-        Self { fail_fast: true, stop_at: Some(rule.to_owned()), ..self }
     }
 
     /// Saves findings under this folder, and replays those that are there first.

@@ -1,75 +1,54 @@
-//! Saves a finding with its reproducer, and puts it into the form that reports hold.
-
-use std::path::PathBuf;
+//! Puts a finding into the form that reports hold.
 
 use super::check::Check;
-use super::store::Store;
-use super::trail::Trail;
-use super::triage::Finding;
+use super::route::Route;
 use crate::error::Result;
-use crate::files::write_atomically;
+use crate::model::Symptom;
+use crate::probe::Limit;
 use crate::profile::Target;
 use crate::report::Counterexample;
 use crate::repro::{self, Fault};
-use crate::rules::{Level, Rule};
+use crate::triage::Finding;
 
+/// `stock` is what `URLClassLoader` does in its place.
 pub fn counterexample(
     check: &Check,
     target: &Target,
-    store: Option<&Store>,
-    rule: &'static Rule,
     finding: &Finding,
+    stock: Option<String>,
 ) -> Result<Counterexample> {
     let (witness, deviation) = (&finding.witness, finding.witness.deviation());
-    let scenario = &witness.scenario;
-    let path = store.map(|store| store.save(rule.id, scenario)).transpose()?;
-    let replay = path.as_ref().map(|path| match &check.subject.arguments {
-        Some(subject) => {
-            let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
-            let strict = (rule.level == Level::Should).then(|| "--strict".to_owned());
-            shell_words::join(start.iter().chain(subject).chain(&check.profile_arguments).chain(&strict))
-        }
-        None => format!("cargo test -- {}", rule.id),
-    });
-    let (flaky, stock) = (finding.flaky.is_some(), finding.stock.as_deref());
-    let reproducer =
-        reproducer(check, &Fault { rule, target, scenario, case: &witness.case, deviation, flaky, stock })?;
-    let save = |(scenario, (name, text)): (&PathBuf, &(&str, String))| {
-        let path = scenario.with_file_name(name);
-        write_atomically(&path, text.as_bytes()).map(|()| path)
-    };
-    let repro = path.as_ref().zip(reproducer.as_ref()).map(save).transpose()?;
-    let Trail { route, expected: expected_definer, observed: observed_definer } = Trail::of(witness)?;
+    let (rule, scenario, case) = (finding.rule, &*witness.scenario, &witness.case);
+    let flaky = finding.rate.filter(|rate| rate.failed < rate.runs);
+    let fault = Fault { rule, target, scenario, case, deviation, flaky: flaky.is_some(), stock: stock.as_deref() };
+    let Route { loaders: route, expected: expected_definer, observed: observed_definer } = Route::of(witness)?;
+    let (expected, observed) = (deviation.expected.words(scenario), deviation.observed.clone());
     Ok(Counterexample {
-        scenario: path,
-        repro,
-        loaders: scenario.loaders.len(),
-        classes: scenario.class_count(),
-        steps: scenario.steps.len(),
-        step: witness.case.step + 1,
-        symptom: deviation.symptom,
-        expected: deviation.expected.words(scenario),
-        observed: deviation.observed.clone(),
-        stock: finding.stock.clone(),
+        reproducer: reproducer(check, &fault)?,
+        stock,
         route,
         expected_definer,
         observed_definer,
         events: witness.observation.events.clone(),
         stuck: witness.observation.stuck.clone(),
-        flaky: finding.flaky,
-        accepted: None,
-        replay,
-        reproducer: reproducer.map(|(_, text)| text),
-        content: scenario.clone(),
+        flaky,
+        ..Counterexample::new(scenario.clone(), case.step + 1, deviation.symptom, expected, observed)
     })
 }
 
-/// Its file name and text. A program that only speaks the protocol has none.
-fn reproducer(check: &Check, fault: &Fault<'_>) -> Result<Option<(&'static str, String)>> {
+/// A program that only speaks the protocol has none.
+fn reproducer(check: &Check, fault: &Fault<'_>) -> Result<Option<String>> {
     let subject = &check.subject;
     Ok(match (&subject.jvm, &subject.rust) {
-        (Some(jvm), _) => Some(("Repro.java", repro::java::program(fault, jvm, check.timeout)?)),
-        (None, Some(rust)) => Some(("repro.rs", repro::rust::test(fault, &subject.name, &rust.expression))),
+        (Some(jvm), _) => Some(repro::java::program(fault, jvm, check.timeout)?),
+        (None, Some(rust)) => Some(repro::rust::test(fault, &subject.name, &rust.expression)),
         (None, None) => None,
     })
+}
+
+pub fn of_limit(limit: &Limit) -> Counterexample {
+    let (scenario, line) = (limit.witness.clone(), format!("{} = false", limit.capability));
+    let (step, expected) = (scenario.steps.len(), format!("support, or `{line}` under [capabilities] in the profile"));
+    let found = Counterexample::new(scenario, step, Symptom::Wrong, expected, limit.observed.into());
+    Counterexample { declare: Some(line), ..found }
 }

@@ -26,7 +26,7 @@ impl Check {
                     BLOCK as usize,
                     Shard::WHOLE,
                 );
-                if engine.harvest(&supply)?.tally.of(rule)[1] > 0 {
+                if engine.run_aside(&supply)?.tally.of(rule)[1] > 0 {
                     return Ok(Some(block * BLOCK));
                 }
             }

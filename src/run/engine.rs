@@ -6,27 +6,27 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::baseline;
+use super::baseline::{self, Entry};
 use super::check::Check;
-use super::infer::infer;
-use super::lab::LOSSES;
 use super::ledger::Ledger;
-use super::probe::{Footing, abilities, check_siblings};
-use super::search::{Harvest, Round};
-use super::session::{Pace, Session};
-use super::store::Store;
+use super::search::{Outcome, Round, Sample};
+use super::store::{Saved, Store};
 use super::supply::{Listed, Shard, Supply};
-use super::suspects::{Signature, Suspect};
 use super::tally::Tally;
-use super::triage::Triage;
-use crate::error::{Error, Result};
-use crate::model::{Aspect, Fact};
+use super::trials::SubjectTrials;
+use crate::error::Result;
+use crate::probe::{self, Footing};
 use crate::profile::Target;
 use crate::report::Report;
+use crate::rules::Rule;
 use crate::scenario::Scenario;
+use crate::session::{Pace, Session};
+use crate::triage::{Fingerprint, Triage, Violation};
 
 /// A run with no time limit of its own gives up once starting the subject again has cost this much.
 const LOSS_BUDGET: Duration = Duration::from_secs(15);
+/// How often a saved scenario is run, if only chance decides its race.
+pub const RACE_RUNS: usize = 40;
 
 pub struct Engine<'a> {
     check: &'a Check,
@@ -35,60 +35,46 @@ pub struct Engine<'a> {
     sessions: Vec<Session>,
     pace: Arc<Pace>,
     triage: Triage,
-    /// The losses that have been shrunk, and are now steered around.
-    avoided: Vec<Signature>,
     tally: Tally,
-    ledger: Ledger<'a>,
+    pub ledger: Ledger<'a>,
     started: Instant,
+}
+
+/// What became of a finding of an earlier run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recalled {
+    StillFails,
+    Passes,
+    /// It cannot run here, fails in another way, or fails too seldom to tell.
+    Unknown,
 }
 
 impl<'a> Engine<'a> {
     pub fn start(check: &'a Check) -> Result<Self> {
         let (started, mut ledger) = (Instant::now(), Ledger::new(check)?);
-        let accepted = match &check.baseline {
-            None if check.write_baseline => return Err(Error::Usage("say which file to write with --baseline".into())),
-            Some(path) if path.exists() => baseline::read(path)?,
-            Some(path) if !check.write_baseline => {
-                let advice = "write it with --write-baseline, or LOADERCHECK_WRITE_BASELINE=1 cargo test";
-                return Err(Error::Usage(format!("there is no baseline {}: {advice}", path.display())));
-            }
-            _ => Vec::new(),
-        };
+        let accepted = baseline::open(check)?;
         let pace = Pace::new(check.timeout);
         let mut sessions = (0..check.jobs).map(|_| Session::new(&check.subject, &pace)).collect::<Result<Vec<_>>>()?;
         let (first, others) = sessions.split_first_mut().expect("there is at least one job");
-        let (target, footing) = std::thread::scope(|scope| {
+        let probed = std::thread::scope(|scope| {
             // If one of these fails, it fails again when it is first used.
             others.iter_mut().for_each(|session| _ = scope.spawn(|| session.start(false).is_ok()));
-            let (abilities, footing) = abilities(first, &check.subject)?;
-            check.progress.started.store(true, Relaxed);
-            let profile = check.profile.clone().map_or_else(|| infer(first, &abilities, footing), Ok)?;
-            check_siblings(first, footing, &profile)?;
-            Ok::<_, Error>((abilities.declaring(profile), footing))
+            probe::probe(first, &check.subject, check.profile.as_ref(), || check.progress.started.store(true, Relaxed))
         })?;
         if check.profile.is_none() {
-            ledger.note(&format!("No policy or profile was given. Inferred: {}.", target.profile));
+            ledger.note(format!("No policy or profile was given. Inferred: {}.", probed.target.profile));
         }
-        let mut engine = Self {
-            check,
-            target,
-            footing,
-            sessions,
-            pace,
-            triage: Triage::default(),
-            avoided: Vec::new(),
-            tally: Tally::default(),
-            ledger,
-            started,
-        };
+        ledger.limits = probed.limits;
+        let (target, footing, triage, tally) = (probed.target, probed.footing, Triage::default(), Tally::default());
+        let mut engine = Self { check, target, footing, sessions, pace, triage, tally, ledger, started };
         for entry in accepted {
-            let harvest = engine.harvest_one(&entry.witness)?;
-            // A witness that could not run here has not passed.
-            let [held, violated] = harvest.tally.of(entry.rule).map(|count| count > 0);
-            let stale = held && !violated && !entry.witness.has_unforced_race();
-            engine.ledger.accepting = Some((Some(entry.rule), entry.reason.clone()));
-            engine.examine(harvest.suspects.into_sorted().into_iter().filter(|_| violated))?;
-            engine.ledger.accepting = None;
+            let stale = match entry.lacks {
+                Some(capability) => engine.ledger.limits.has_ruled_out(capability),
+                None => {
+                    let Entry { rule, reason, witness, shows, .. } = &entry;
+                    engine.recall(witness, Some(rule), *shows, Some(reason))? == Recalled::Passes
+                }
+            };
             engine.ledger.settle(entry, stale);
         }
         Ok(engine)
@@ -99,37 +85,50 @@ impl<'a> Engine<'a> {
         self.check.focus.clone().unwrap_or_else(|| self.ledger.selected.iter().map(|rule| rule.family()).collect())
     }
 
-    /// Runs what earlier runs saved. It is not counted, so that counts depend on the seed alone.
-    pub fn replay_saved(&mut self, as_old_news: bool) -> Result<()> {
-        for saved in self.ledger.store.iter().map(Store::saved).collect::<Result<Vec<_>>>()?.concat() {
-            let harvest = self.harvest_one(&saved.scenario)?;
-            self.ledger.accepting =
-                (as_old_news && saved.unshrunk.is_none()).then(|| (None, "An earlier campaign reported it.".into()));
-            let reproduced = !harvest.suspects.is_empty();
-            self.examine(harvest.suspects.into_sorted())?;
-            self.ledger.accepting = None;
-            saved.unshrunk.iter().filter(|_| reproduced && !self.is_done()).for_each(|path| Store::discard(path));
+    /// Runs the witness of an earlier finding. With a `reason`, that finding is accepted.
+    pub fn recall(
+        &mut self,
+        witness: &Scenario,
+        rule: Option<&Rule>,
+        fingerprint: Option<Fingerprint>,
+        reason: Option<&str>,
+    ) -> Result<Recalled> {
+        if let Some((fingerprint, reason)) = fingerprint.filter(|print| print.is_rare()).zip(reason) {
+            self.ledger.accept_rare(fingerprint, reason);
+            return Ok(Recalled::Unknown);
+        }
+        let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+        if self.triage.recall(&mut trials, witness, rule, fingerprint)?.is_some() {
+            self.enter_findings(reason)?;
+            return Ok(Recalled::StillFails);
+        }
+        let outcome = self.run_aside(&Listed::new(std::iter::once(witness.clone()), 1, Shard::WHOLE))?;
+        let was_judged = rule.is_none_or(|rule| outcome.tally.of(rule)[0] > 0);
+        let passes = was_judged && outcome.into_samples().is_empty() && !witness.has_unforced_race();
+        Ok(if passes { Recalled::Passes } else { Recalled::Unknown })
+    }
+
+    /// Runs and examines scenarios that earlier runs saved. They are not counted, so that counts depend on the seed alone.
+    pub fn replay_all(&mut self, saved: &[Saved]) -> Result<()> {
+        for Saved { scenario, path, is_unshrunk, .. } in saved {
+            let runs = if scenario.has_unforced_race() { RACE_RUNS } else { 1 };
+            let supply = Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE);
+            let mut samples = self.run_aside(&supply)?.into_samples();
+            samples.iter_mut().for_each(|sample| sample.occurrences.clear());
+            let failed = !samples.is_empty();
+            self.examine_all(samples)?;
+            if *is_unshrunk && failed && !self.is_done() {
+                Store::discard(path);
+            }
         }
         Ok(())
     }
 
-    fn harvest_one(&mut self, scenario: &Scenario) -> Result<Harvest> {
-        let runs = if scenario.has_unforced_race() { super::lab::RETRIES } else { 1 };
-        self.harvest(&Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE))
-    }
-
-    /// Runs a supply on one worker, up to the first loss, and examines nothing.
-    pub fn harvest(&mut self, supply: &dyn Supply) -> Result<Harvest> {
-        let round = Round {
-            target: &self.target,
-            supply,
-            leftovers: &Mutex::default(),
-            known: &[],
-            avoided: &[],
-            eager: false,
-            deadline: None,
-            progress: &<_>::default(),
-        };
+    /// Runs a supply on one worker, up to the first loss, and neither counts nor examines it.
+    pub fn run_aside(&mut self, supply: &dyn Supply) -> Result<Outcome> {
+        let (leftovers, progress) = (&Mutex::default(), &<_>::default());
+        let round =
+            Round { target: &self.target, supply, leftovers, avoided: &[], eager: None, deadline: None, progress };
         round.run(&mut self.sessions[..1])
     }
 
@@ -140,80 +139,88 @@ impl<'a> Engine<'a> {
     /// With `eager`, each new failure is examined at once, and not when the supply ends.
     pub fn explore(&mut self, supply: &dyn Supply, eager: bool, deadline: Option<Instant>) -> Result<()> {
         let (leftovers, mut lost_time) = (Mutex::default(), Duration::ZERO);
+        self.examine_all(Vec::new())?;
         while !self.is_done() {
-            let (known, avoided, progress) = (&self.triage.known, &self.avoided, &*self.check.progress);
-            let (wasted, was_lost_before) = (self.pace.wasted_millis.load(Relaxed), !avoided.is_empty());
+            let (wasted, findings) = (self.pace.wasted_millis.load(Relaxed), self.triage.findings.len());
             let round = Round {
                 target: &self.target,
                 supply,
                 leftovers: &leftovers,
-                known,
-                avoided,
-                eager,
+                avoided: &self.triage.fatal_triggers(),
+                eager: eager.then_some(&self.triage),
                 deadline,
-                progress,
+                progress: &self.check.progress,
             };
-            let harvest = round.run(&mut self.sessions)?;
-            if harvest.lost && was_lost_before {
+            let outcome = round.run(&mut self.sessions)?;
+            let (lost, cut_short) = (outcome.lost, outcome.cut_short);
+            self.tally.add(&outcome.tally);
+            self.examine_all(outcome.into_samples())?;
+            if lost && self.triage.findings.len() == findings {
                 lost_time += Duration::from_millis(self.pace.wasted_millis.load(Relaxed) - wasted);
             }
-            self.tally.add(&harvest.tally);
-            self.examine(harvest.suspects.into_sorted())?;
-            if !harvest.cut_short {
+            if !cut_short {
                 break;
             }
             if lost_time > LOSS_BUDGET && deadline.is_none() {
-                self.ledger.note("The search ended early, because the subject kept hanging or dying.");
+                self.ledger
+                    .incomplete
+                    .push("The search ended early, because the subject kept hanging or dying.".into());
                 break;
             }
         }
         Ok(())
     }
 
-    fn examine(&mut self, suspects: impl IntoIterator<Item = Suspect>) -> Result<()> {
-        let mut suspects: Vec<_> = suspects.into_iter().collect();
-        suspects.sort_by_key(|suspect| LOSSES.contains(suspect.signature.aspect));
-        for suspect in suspects {
-            let aspect = suspect.signature.aspect;
-            if self.is_done() || self.triage.is_known(&suspect.signature) {
-                continue;
-            }
-            // Each of these has one rule, and shrinking a second one would cost a process a step.
-            if LOSSES.contains(aspect) && self.ledger.has_finding(aspect) {
-                self.triage.known.push(suspect.signature);
-                // Unshrunk, it has facts that do not matter; a flaw in a file is the likeliest to.
-                let flaw = (suspect.signature.facts & Fact::FLAWS).iter().next();
-                self.avoid(Signature { facts: flaw.map_or(suspect.signature.facts, Into::into), ..suspect.signature });
-                continue;
-            }
-            let unshrunk =
-                self.ledger.store.as_ref().map(|store| store.save_unshrunk(&suspect.witness.scenario)).transpose()?;
-            let is_java = self.check.subject.launcher.is_java();
-            if let Some(finding) = self.triage.examine(&mut self.sessions[0], &self.target, is_java, &suspect)? {
-                self.avoid(finding.signature);
-                self.ledger.enter(finding, &self.target)?;
-                self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);
-            }
-            if aspect == Aspect::Termination && !self.ledger.has_finding(aspect) && self.pace.hangs.swap(false, Relaxed)
-            {
-                self.ledger.note("A step once went unanswered for the whole timeout, and never did again.");
-            }
-            unshrunk.iter().for_each(|path| Store::discard(path));
+    /// First the violations that have no known trigger, from the simplest. Then the rest from the richest,
+    /// which samples the most traits with the fewest trials.
+    fn examine_all(&mut self, samples: Vec<Sample>) -> Result<()> {
+        let mut known = Vec::new();
+        for sample in samples {
+            if self.triage.knows(&sample.violation.kind) { known.push(sample) } else { self.examine_sample(&sample)? }
+        }
+        known.iter().rev().try_for_each(|sample| self.examine_sample(sample))?;
+        while let Some(violation) = self.triage.next_queued().filter(|_| !self.is_done()) {
+            self.examine(&violation, &[])?;
+        }
+        self.ledger.end_round();
+        Ok(())
+    }
+
+    fn examine_sample(&mut self, sample: &Sample) -> Result<()> {
+        if self.is_done() {
+            self.ledger.count(sample, None);
+            return Ok(());
+        }
+        let earlier: Vec<_> = sample.before.iter().flat_map(|batch| batch.iter()).collect();
+        match self.examine(&sample.violation, &earlier)? {
+            Some(finding) => self.ledger.count(sample, Some(finding)),
+            None => self.tally.withdraw(&sample.violation.case, sample.occurrences.len() as u64),
         }
         Ok(())
     }
 
-    fn avoid(&mut self, loss: Signature) {
-        // What came before a step is not among the facts that can be foreseen.
-        let facts = loss.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed);
-        let unforeseeable = facts.is_subset(Fact::Folder | Fact::Jar | Fact::Own) && loss.aspect != Aspect::Deadlock;
-        if LOSSES.contains(loss.aspect) {
-            self.avoided.push(Signature { facts: if unforeseeable { enumset::EnumSet::all() } else { facts }, ..loss });
+    fn examine(&mut self, violation: &Violation, earlier: &[&Scenario]) -> Result<Option<usize>> {
+        // Should the run be killed now, the next one starts here.
+        let unshrunk = if self.triage.knows(&violation.kind) { None } else { self.ledger.save_unshrunk(violation) };
+        let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+        let finding = self.triage.examine(&mut trials, violation, earlier)?;
+        self.enter_findings(None)?;
+        unshrunk.iter().for_each(|path| Store::discard(path));
+        Ok(finding)
+    }
+
+    fn enter_findings(&mut self, accepted: Option<&str>) -> Result<()> {
+        for finding in &self.triage.findings[self.ledger.len()..] {
+            let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+            let stock = if self.check.subject.launcher.is_java() { trials.stock(&finding.witness)? } else { None };
+            self.ledger.enter(finding, &self.target, stock, accepted)?;
+            self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);
         }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Report> {
         drop(self.sessions);
-        self.ledger.report(&self.target, &self.tally, self.started.elapsed())
+        self.ledger.report(&self.triage.findings, &self.target, &self.tally, self.started.elapsed())
     }
 }

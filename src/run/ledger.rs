@@ -1,35 +1,57 @@
-//! The findings of a run: which rule each is charged to, whether it is accepted, and where it is saved.
+//! The disposition of a run's findings: which are accepted, which count, and which violations each accounts for.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::baseline::{self, Accepted, DEFAULT_REASON};
+use foldhash::{HashMap, HashSet};
+
+use super::baseline::{self, DEFAULT_REASON};
 use super::check::Check;
-use super::counterexample::counterexample;
+use super::counterexample::{counterexample, of_limit};
+use super::search::Sample;
 use super::store::Store;
 use super::tally::Tally;
-use super::triage::Finding;
+use super::trials::Stock;
 use crate::error::{Error, Result};
-use crate::model::Aspect;
+use crate::probe::Limits;
 use crate::profile::Target;
-use crate::report::{Counterexample, Report, RuleResult};
-use crate::rules::{self, Level, RULES, Rule};
+use crate::report::{Accounts, Counterexample, Counts, Report, RuleResult, Share, Variant};
+use crate::rules::{self, LIMITS_DECLARED, Level, RULES, Rule};
+use crate::triage::{Finding, Fingerprint, Recurrence, Violation, group};
 
+/// What the run knows of the finding at the same position in triage.
 struct Entry {
     rule: &'static Rule,
-    finding: Finding,
     counterexample: Counterexample,
+    /// `URLClassLoader` does the same, so no subject is charged.
+    is_jdks: bool,
+    /// It counts even if it hides no selected rule.
+    is_selected: bool,
 }
 
 pub struct Ledger<'a> {
     check: &'a Check,
     pub selected: Vec<&'static Rule>,
     pub store: Option<Store>,
+    pub limits: Limits,
+    /// Why the run cannot be called ok.
+    pub incomplete: Vec<String>,
+    pub share: Option<Share>,
     notes: Vec<String>,
-    /// While set, new findings are accepted for this reason: those of one rule, or all.
-    pub accepting: Option<(Option<&'static Rule>, String)>,
+    /// Why a finding could not be saved.
+    unsaved: Option<String>,
     entries: Vec<Entry>,
+    /// Accepted failures that cannot be repeated, with their reasons.
+    rare: Vec<(Fingerprint, String)>,
+    /// The violations of the search, by their finding; `None` for those that it stopped before examining.
+    violations: HashMap<Option<usize>, u64>,
+    /// The scenarios in which they broke each rule.
+    scenarios: HashMap<(Option<usize>, &'static str), u64>,
+    /// The same for this round, by each scenario's place.
+    round: HashSet<(Option<usize>, &'static str, u64)>,
     /// The baseline's entries that still stand.
-    baseline: Vec<Accepted>,
+    baseline: Vec<baseline::Entry>,
     stale: Vec<String>,
 }
 
@@ -39,118 +61,227 @@ impl<'a> Ledger<'a> {
             check,
             selected: rules::select(&check.only).map_err(Error::Usage)?,
             store: check.out.as_ref().map(|out| Store::new(out, &check.subject.name)),
+            limits: Limits::default(),
+            incomplete: Vec::new(),
+            share: None,
             notes: Vec::new(),
-            accepting: None,
+            unsaved: None,
             entries: Vec::new(),
+            rare: Vec::new(),
+            violations: HashMap::default(),
+            scenarios: HashMap::default(),
+            round: HashSet::default(),
             baseline: Vec::new(),
             stale: Vec::new(),
         })
     }
 
-    pub fn note(&mut self, note: &str) {
-        if !self.notes.iter().any(|known| known == note) {
-            self.notes.push(note.to_owned());
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     fn is_selected(&self, rule: &Rule) -> bool {
         self.selected.iter().any(|selected| selected.id == rule.id)
     }
 
-    /// The likeliest cause, if it is selected. A breach of a `must` is not dropped for being
-    /// outside the selection while it breaks a rule inside, and nor is a hang or a crash.
-    fn charge(&self, finding: &Finding) -> Option<&'static Rule> {
-        let case = &finding.witness.case;
-        let likeliest = rules::broken_by(case).next()?;
-        if self.is_selected(likeliest) || matches!(case.aspect, Aspect::Termination | Aspect::Survival) {
-            return Some(likeliest);
-        }
-        rules::broken_by(case).find(|rule| likeliest.level == Level::Must && self.is_selected(rule))
+    /// A finding is reported even if it cannot be saved.
+    fn saving<T>(&mut self, save: impl FnOnce(&Store) -> Result<T>) -> Option<T> {
+        let advice = |error| format!("findings were not saved: {error}; name a folder that can be written with --out");
+        save(self.store.as_ref()?).map_err(|error| _ = self.unsaved.get_or_insert(advice(error))).ok()
     }
 
-    /// Saves a finding, unless one of the same rule and symptom is there.
-    pub fn enter(&mut self, finding: Finding, target: &Target) -> Result<()> {
-        let Some(rule) = self.charge(&finding) else { return Ok(()) };
-        if finding.stock_is_wrong
-            && self.check.subject.jvm.as_ref().is_some_and(|jvm| jvm.class != "java.net.URLClassLoader")
-        {
-            let saved =
-                self.store.as_ref().map(|store| store.save("jdk-fault", &finding.witness.scenario)).transpose()?;
+    pub fn save_unshrunk(&mut self, violation: &Violation) -> Option<PathBuf> {
+        self.saving(|store| store.save_unshrunk(&violation.scenario))
+    }
+
+    pub fn accept_rare(&mut self, fingerprint: Fingerprint, reason: &str) {
+        self.rare.push((fingerprint, reason.to_owned()));
+    }
+
+    /// Saves the next finding of triage.
+    pub fn enter(
+        &mut self,
+        finding: &Finding,
+        target: &Target,
+        stock: Option<Stock>,
+        accepted: Option<&str>,
+    ) -> Result<()> {
+        let (check, rule) = (self.check, finding.rule);
+        let is_jdks = stock.as_ref().is_some_and(|stock| stock.is_wrong)
+            && check.subject.jvm.as_ref().is_some_and(|jvm| jvm.class != "java.net.URLClassLoader");
+        let mut found = counterexample(check, target, finding, stock.map(|stock| stock.words))?;
+        let rare = self.rare.iter().find(|(fingerprint, _)| fingerprint.covers_rare(finding));
+        found.accepted = accepted.or(rare.map(|(_, reason)| reason.as_str())).map(str::to_owned);
+        if is_jdks {
+            let saved = self.saving(|store| store.save("jdk-fault", &found.content));
             let place = saved.map(|path| format!(": {}", path.display())).unwrap_or_default();
-            self.note(&format!("Not charged, since URLClassLoader breaks {} in the same place{place}", rule.id));
-            return Ok(());
+            self.note(format!("Not charged, since URLClassLoader breaks {} in the same place{place}", rule.id));
+        } else {
+            self.saving(|store| store.save_finding(check, finding, &mut found));
         }
-        let same =
-            |entry: &Entry| entry.rule.id == rule.id && entry.finding.signature.symptom == finding.signature.symptom;
-        if self.entries.iter().any(same) {
-            return Ok(());
-        }
-        let mut counterexample = counterexample(self.check, target, self.store.as_ref(), rule, &finding)?;
-        counterexample.accepted = match &self.accepting {
-            Some((only, reason)) if only.is_none_or(|only| only.id == rule.id || !self.is_selected(only)) => {
-                Some(reason.clone())
-            }
-            _ => None,
-        };
-        // An earlier finding that this one explains was the same cause with something needless in it.
-        self.entries.retain(|entry| {
-            entry.counterexample.accepted.is_some() || !finding.signature.explains(&entry.finding.signature)
-        });
-        self.entries.push(Entry { rule, finding, counterexample });
+        // A breach of a `must` is not dropped for being charged outside the selection, and nor is a hang or a crash.
+        let is_selected = self.is_selected(rule)
+            || finding.trigger.failure.is_fatal()
+            || rule.level == Level::Must && rules::broken_by(&finding.witness.case).any(|rule| self.is_selected(rule));
+        self.entries.push(Entry { rule, counterexample: found, is_jdks, is_selected });
         Ok(())
     }
 
+    /// Puts the violations of `sample` down to a finding, or with `None`, to the run having stopped first.
+    pub fn count(&mut self, sample: &Sample, finding: Option<usize>) {
+        *self.violations.entry(finding).or_default() += sample.occurrences.len() as u64;
+        for rule in rules::broken_by(&sample.violation.case) {
+            self.round.extend(sample.occurrences.iter().map(|&scenario| (finding, rule.id, scenario)));
+        }
+    }
+
+    pub fn end_round(&mut self) {
+        self.round.drain().for_each(|(finding, rule, _)| *self.scenarios.entry((finding, rule)).or_default() += 1);
+    }
+
     /// Records what became of a baseline's entry once its witness has run.
-    pub fn settle(&mut self, entry: Accepted, stale: bool) {
+    pub fn settle(&mut self, entry: baseline::Entry, stale: bool) {
         if stale { self.stale.push(entry.rule.id.to_owned()) } else { self.baseline.push(entry) }
     }
 
     fn open(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.counterexample.accepted.is_none())
+        self.entries.iter().filter(|entry| entry.counterexample.accepted.is_none() && !entry.is_jdks)
     }
 
     pub fn open_findings(&self) -> usize {
-        self.open().count()
-    }
-
-    pub fn has_finding(&self, aspect: Aspect) -> bool {
-        self.entries.iter().any(|entry| entry.finding.signature.aspect == aspect)
+        self.open().filter(|entry| entry.is_selected).count()
     }
 
     pub fn fails_the_run(&self) -> bool {
-        let awaited = |entry: &&Entry| self.check.stop_at.as_ref().is_none_or(|rule| rule == entry.rule.id);
-        !self.check.write_baseline
-            && self.open().filter(awaited).any(|entry| self.check.strict || entry.rule.level == Level::Must)
+        let fails = |entry: &Entry| entry.is_selected && (self.check.strict || entry.rule.level == Level::Must);
+        !self.check.write_baseline && self.open().any(fails)
     }
 
-    pub fn report(mut self, target: &Target, tally: &Tally, elapsed: Duration) -> Result<Report> {
-        if let Some(path) = self.check.baseline.as_ref().filter(|_| self.check.write_baseline) {
-            for entry in self.entries.iter_mut().filter(|entry| entry.counterexample.accepted.is_none()) {
-                entry.counterexample.accepted = Some(DEFAULT_REASON.into());
-                self.baseline.push(Accepted {
-                    rule: entry.rule,
-                    reason: DEFAULT_REASON.into(),
-                    witness: entry.finding.witness.scenario.clone(),
-                });
-            }
-            baseline::write(path, &self.baseline)?;
-            self.stale.clear();
-            self.notes.push(format!("Wrote {} accepted finding(s) to {}.", self.baseline.len(), path.display()));
+    fn broke(&self, finding: Option<usize>, rule: &Rule) -> u64 {
+        self.scenarios.get(&(finding, rule.id)).copied().unwrap_or(0)
+    }
+
+    /// The findings that the report shows: those of selected rules, and those that hide one.
+    fn shown(&self, tally: &Tally) -> Vec<usize> {
+        let hidden: Vec<_> = self.selected.iter().filter(|rule| tally.is_hidden(rule)).collect();
+        let counts = |&position: &usize| {
+            let entry = &self.entries[position];
+            !entry.is_jdks && (entry.is_selected || hidden.iter().any(|rule| self.broke(Some(position), rule) > 0))
+        };
+        (0..self.entries.len()).filter(counts).collect()
+    }
+
+    /// One finding for each limit that the profile does not declare.
+    fn limit_findings(&self) -> Vec<Counterexample> {
+        let found = self.limits.found.iter().filter(|_| self.is_selected(LIMITS_DECLARED)).map(|limit| {
+            let entry = self.baseline.iter().find(|entry| entry.lacks == Some(limit.capability));
+            Counterexample { accepted: entry.map(|entry| entry.reason.clone()), ..of_limit(limit) }
+        });
+        found.collect()
+    }
+
+    /// Accepts every finding that is shown.
+    fn write_baseline(&mut self, path: &std::path::Path, findings: &[Finding], shown: &[usize]) -> Result<()> {
+        for (limit, found) in self.limits.found.iter().zip(self.limit_findings()) {
+            self.baseline.extend(found.accepted.is_none().then(|| baseline::Entry::of_limit(limit)));
         }
-        let result = |(rule, &[held, violated]): (&&'static Rule, &[u64; 2])| {
-            let found: Vec<_> = self
-                .entries
-                .iter()
-                .filter(|entry| entry.rule.id == rule.id)
-                .map(|entry| entry.counterexample.clone())
-                .collect();
+        for &position in shown {
+            let accepted = &mut self.entries[position].counterexample.accepted;
+            if accepted.is_none() {
+                *accepted = Some(DEFAULT_REASON.into());
+                self.baseline.push(baseline::Entry::of(&findings[position]));
+            }
+        }
+        baseline::write(path, &self.baseline)?;
+        self.stale.clear();
+        self.notes.push(format!("Wrote {} accepted finding(s) to {}.", self.baseline.len(), path.display()));
+        Ok(())
+    }
+
+    /// The findings at `shown`, cause by cause.
+    fn causes(&self, findings: &[Finding], shown: &[usize]) -> Vec<Vec<usize>> {
+        let standing = |place: usize| {
+            let entry = &self.entries[shown[place]];
+            (entry.rule.level, entry.counterexample.accepted.is_some())
+        };
+        let members: Vec<_> = shown.iter().map(|&position| &findings[position]).collect();
+        let causes = group(&members, |a, b| standing(a) == standing(b));
+        causes.into_iter().map(|cause| cause.into_iter().map(|place| shown[place]).collect()).collect()
+    }
+
+    /// The first finding of a cause, with the others beneath it.
+    fn counterexample(&self, findings: &[Finding], cause: &[usize]) -> Counterexample {
+        let first = &self.entries[cause[0]];
+        let broken = cause.iter().flat_map(|&each| findings[each].consequences.iter().chain([&findings[each].rule]));
+        let broken: HashSet<_> = broken.map(|rule| rule.id).filter(|id| *id != first.rule.id).collect();
+        let variant = |&each: &usize| Variant::of(self.entries[each].rule.id, &self.entries[each].counterexample);
+        Counterexample {
+            also: RULES.iter().filter(|rule| broken.contains(rule.id)).map(|rule| rule.id.to_owned()).collect(),
+            variants: cause[1..].iter().map(variant).collect(),
+            violations: cause.iter().filter_map(|&each| self.violations.get(&Some(each))).sum(),
+            ..first.counterexample.clone()
+        }
+    }
+
+    fn accounts(&self, findings: &[Finding], shown: &[usize]) -> Accounts {
+        let mut accounts = Accounts::default();
+        for (&finding, &count) in self.violations.iter().filter(|(_, count)| **count > 0) {
+            accounts.seen += count;
+            match finding.map(|position| (position, &self.entries[position])) {
+                None => accounts.unexamined += count,
+                Some((_, entry)) if entry.is_jdks || entry.counterexample.accepted.is_some() => {
+                    accounts.accepted += count
+                }
+                Some((position, _)) if !shown.contains(&position) => accounts.unselected += count,
+                Some((position, _)) if findings[position].recurrence == Recurrence::Rarely => {
+                    accounts.unconfirmed += count
+                }
+                Some(_) => {
+                    (accounts.findings, accounts.duplicates) = (accounts.findings + 1, accounts.duplicates + count - 1)
+                }
+            }
+        }
+        accounts
+    }
+
+    pub fn report(mut self, findings: &[Finding], target: &Target, tally: &Tally, elapsed: Duration) -> Result<Report> {
+        let shown = self.shown(tally);
+        if let Some(path) = self.check.baseline.as_ref().filter(|_| self.check.write_baseline) {
+            self.write_baseline(path, findings, &shown)?;
+        }
+        let causes = self.causes(findings, &shown);
+        // A finding that is not shown stands for its own cause.
+        let mut charged: BTreeMap<_, _> = self.entries.iter().map(|entry| entry.rule.id).enumerate().collect();
+        charged
+            .extend(causes.iter().flat_map(|cause| cause.iter().map(|&each| (each, self.entries[cause[0]].rule.id))));
+        let result = |rule: &&'static Rule| {
+            let own = causes.iter().filter(|cause| charged[&cause[0]] == rule.id);
+            let mut found: Vec<_> = own.map(|cause| self.counterexample(findings, cause)).collect();
+            let [mut held, broken] = tally.of(rule);
+            if rule.id == LIMITS_DECLARED.id {
+                found.extend(self.limit_findings());
+                held += self.limits.ruled_out.len() as u64;
+            }
+            let is_own = |position: usize| charged[&position] == rule.id && !self.entries[position].is_jdks;
+            let own = (0..self.entries.len()).filter(|&each| is_own(each)).map(Some).chain([None]);
+            let violated = own.map(|finding| self.broke(finding, rule)).sum::<u64>().min(broken);
+            let others = (0..self.entries.len()).filter(|&each| !is_own(each) && self.broke(Some(each), rule) > 0);
+            let blamed = others.map(|each| if self.entries[each].is_jdks { "the JDK" } else { charged[&each] });
             let missing: Vec<_> =
                 rules::missing(rule, target).iter().map(|capability| capability.to_string()).collect();
             let skipped = (!missing.is_empty()).then(|| format!("needs {}", missing.join(", ")));
+            let counts =
+                Counts { held, violated, explained: broken - violated, by: blamed.map(str::to_owned).collect() };
             (self.is_selected(rule) || !found.is_empty())
-                .then(|| RuleResult::new(rule.id, rule.level, held, violated, skipped, found))
+                .then(|| RuleResult::new(rule.id, rule.level, counts, skipped, found))
         };
-        Ok(Report {
+        let report = Report {
             version: Report::VERSION,
             subject: self.check.subject.name.clone(),
             release: target.release,
@@ -161,10 +292,17 @@ impl<'a> Ledger<'a> {
             operations: tally.operations,
             definitions: tally.definitions,
             seconds: elapsed.as_secs_f64(),
-            rules: RULES.iter().zip(&tally.rules).filter_map(result).collect(),
+            causes: Vec::new(),
+            violations: self.accounts(findings, &shown),
+            rules: RULES.iter().filter_map(result).collect(),
             notes: self.notes,
             stale: self.stale,
+            incomplete: self.incomplete,
+            shards: self.share.into_iter().collect(),
+            shard_faults: Vec::new(),
+            unsaved: self.unsaved,
             parts: Vec::new(),
-        })
+        };
+        Ok(report.with_causes())
     }
 }

@@ -1,33 +1,23 @@
 //! Runs: from a subject and some options to a report.
 
 pub mod baseline;
-mod campaign;
-mod causes;
 mod check;
-mod corpus;
 mod counterexample;
 mod detect;
 mod engine;
-mod guided;
-mod infer;
-mod kinds;
-mod lab;
 mod ledger;
-mod probe;
+mod modes;
+mod route;
 mod search;
-mod session;
-mod stock;
 mod store;
-mod supply;
-mod suspects;
+pub mod supply;
 mod tally;
-mod trail;
-mod triage;
+mod trials;
 
 pub use check::Check;
-pub use guided::Guided;
-pub use search::Progress;
 #[cfg(feature = "cli")]
-pub use {check::DEFAULT_CASES, corpus::merge_corpus};
-
+pub use check::DEFAULT_CASES;
+pub use engine::{Engine, Recalled};
+pub use search::Progress;
+pub use store::{Record, Store, content_name};
 pub use supply::Shard;

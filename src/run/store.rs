@@ -3,11 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::check::Check;
 use crate::error::Result;
 use crate::files::{listing, write_atomically};
+use crate::input::{read_text, read_toml};
+use crate::report::Counterexample;
+use crate::rules::{Level, RULES, Rule};
 use crate::scenario::Scenario;
+use crate::triage::{Finding, Fingerprint};
 
 const SCENARIO_FILE: &str = "scenario.toml";
+const FINGERPRINT_FILE: &str = "shows.toml";
 const UNSHRUNK: &str = "unshrunk";
 
 /// A name for `text` that other text is unlikely to have.
@@ -19,12 +25,45 @@ pub fn content_name(text: &str) -> String {
 #[derive(Clone, Debug)]
 pub struct Store(pub PathBuf);
 
+/// What campaigns have done with a finding. Each change adds an empty file such as `2.reported` to its folder, and
+/// none is removed, so the union of two corpora has the later state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Record {
+    Reported,
+    /// It is saved, but no report has shown it.
+    Found,
+    /// Its witness has passed, so it is news if it fails again.
+    Fixed,
+}
+
+impl Record {
+    const WORDS: [(Self, &str); 3] = [(Self::Reported, "reported"), (Self::Found, "found"), (Self::Fixed, "fixed")];
+
+    /// The number and the state of the last record in a finding's folder.
+    fn latest(folder: &Path) -> Result<Option<(u32, Self)>> {
+        let parse = |path: &PathBuf| {
+            let (number, word) = path.file_name()?.to_str()?.split_once('.')?;
+            Some((number.parse().ok()?, Self::WORDS.iter().find(|(_, known)| *known == word)?.0))
+        };
+        Ok(listing(folder)?.iter().filter_map(parse).max())
+    }
+}
+
 /// A scenario that an earlier run saved.
 #[derive(Clone, Debug)]
 pub struct Saved {
+    pub path: PathBuf,
     pub scenario: Scenario,
     /// The run ended before it had shrunk and reported it.
-    pub unshrunk: Option<PathBuf>,
+    pub is_unshrunk: bool,
+    pub rule: Option<&'static Rule>,
+    pub fingerprint: Option<Fingerprint>,
+    /// One with no record was not saved by a campaign that was cut short.
+    pub record: Record,
+}
+
+fn label(id: &str) -> String {
+    id.replace('/', "-")
 }
 
 impl Store {
@@ -37,29 +76,82 @@ impl Store {
 
     pub fn saved(&self) -> Result<Vec<Saved>> {
         let mut saved = Vec::new();
-        for folder in listing(&self.0)? {
-            let path = folder.join(SCENARIO_FILE);
-            match Scenario::read(&path) {
-                Ok(scenario) => {
-                    let unshrunk = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(UNSHRUNK));
-                    saved.push(Saved { scenario, unshrunk: unshrunk.then_some(path) });
-                }
+        // A folder that cannot be made has nothing in it; saving will say why.
+        let folders = if self.0.is_dir() { listing(&self.0)? } else { Vec::new() };
+        for folder in folders {
+            let (path, shows) = (folder.join(SCENARIO_FILE), folder.join(FINGERPRINT_FILE));
+            let scenario = match Scenario::read(&path) {
                 // Another run may be writing it, or have just shrunk it.
-                Err(_) if !path.exists() => {}
-                Err(error) => return Err(error.into()),
-            }
+                Err(_) if !path.exists() => continue,
+                read => read?,
+            };
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let named = name.rsplit_once('-').unwrap_or_default().0;
+            saved.push(Saved {
+                is_unshrunk: named == UNSHRUNK,
+                rule: RULES.iter().copied().find(|rule| label(rule.id) == named),
+                fingerprint: if shows.exists() { Some(read_toml(&shows, &read_text(&shows)?)?) } else { None },
+                record: Record::latest(&folder)?.map_or(Record::Reported, |(_, record)| record),
+                path,
+                scenario,
+            });
         }
         Ok(saved)
     }
 
+    fn path(&self, name: &str, text: &str) -> PathBuf {
+        self.0.join(format!("{}-{}", label(name), content_name(text))).join(SCENARIO_FILE)
+    }
+
     /// Gives the file's path.
-    pub fn save(&self, label: &str, scenario: &Scenario) -> Result<PathBuf> {
+    pub fn save(&self, name: &str, scenario: &Scenario) -> Result<PathBuf> {
         let text = scenario.to_toml();
-        let path = self.0.join(format!("{}-{}", label.replace('/', "-"), content_name(&text))).join(SCENARIO_FILE);
+        let path = self.path(name, &text);
         if !path.exists() {
             write_atomically(&path, text.as_bytes())?;
         }
         Ok(path)
+    }
+
+    /// Saves `finding` with its reproducer, and tells `found` where.
+    pub fn save_finding(&self, check: &Check, finding: &Finding, found: &mut Counterexample) -> Result<()> {
+        let path = self.path(finding.rule.id, &found.content.to_toml());
+        if check.campaign {
+            // These go first, since a scenario without them would pass for old news.
+            let fingerprint = toml::to_string(&Fingerprint::of(finding)).expect("it has only TOML types");
+            write_atomically(&path.with_file_name(FINGERPRINT_FILE), fingerprint.as_bytes())?;
+            if found.accepted.is_none() {
+                Self::record(&path, Record::Found)?;
+            }
+        }
+        self.save(finding.rule.id, &found.content)?;
+        found.replay = Some(match &check.subject.arguments {
+            Some(subject) => {
+                let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
+                let strict = (finding.rule.level == Level::Should).then(|| "--strict".to_owned());
+                shell_words::join(start.iter().chain(subject).chain(&check.profile_arguments).chain(&strict))
+            }
+            None => format!("cargo test -- {}", finding.rule.id),
+        });
+        let repro = path.with_file_name(if check.subject.jvm.is_some() { "Repro.java" } else { "repro.rs" });
+        found.scenario = Some(path);
+        if let Some(text) = &found.reproducer {
+            write_atomically(&repro, text.as_bytes())?;
+            found.repro = Some(repro);
+        }
+        Ok(())
+    }
+
+    /// Notes what has become of the finding whose scenario is at `path`.
+    pub fn record(path: &Path, record: Record) -> Result<()> {
+        let latest = Record::latest(&path.with_file_name(""))?;
+        let (number, last) = latest.unwrap_or((0, Record::Reported));
+        let (_, word) = Record::WORDS.iter().find(|(each, _)| *each == record).expect("each has a word");
+        if last == record {
+            Ok(())
+        } else {
+            write_atomically(&path.with_file_name(format!("{}.{word}", number + 1)), b"")
+        }
     }
 
     pub fn save_unshrunk(&self, scenario: &Scenario) -> Result<PathBuf> {

@@ -50,6 +50,19 @@ impl Tally {
         self.rules[position]
     }
 
+    /// Whether `rule` failed so often that what held of it says little.
+    pub fn is_hidden(&self, rule: &Rule) -> bool {
+        let [held, violated] = self.of(rule);
+        violated > 0 && violated >= held
+    }
+
+    /// Takes back `scenarios` that had `case`, which was a silence that ended once it was waited out.
+    pub fn withdraw(&mut self, case: &Case, scenarios: u64) {
+        for (rule, [_, violated]) in RULES.iter().zip(&mut self.rules) {
+            *violated -= if rule.check.verdict(case) == Verdict::Violated { scenarios } else { 0 };
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.scenarios += other.scenarios;
         self.operations += other.operations;

@@ -279,6 +279,16 @@ impl Class {
         self.extends.iter().chain(&self.implements)
     }
 
+    /// The classes that loading or running it can lead to.
+    pub(crate) fn linked_names(&self) -> impl Iterator<Item = &Name> {
+        let in_code = match &self.code {
+            None | Some(Code::Count) => [None, None],
+            Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => [Some(name), None],
+            Some(Code::Pass { to, of }) => [Some(to), Some(of)],
+        };
+        self.supertypes().chain(in_code.into_iter().flatten())
+    }
+
     /// Every class name in the file, its own first.
     pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
         let in_code = match &mut self.code {

@@ -104,6 +104,10 @@ pub enum Pause {
     Supertype,
 }
 
+impl Pause {
+    pub(crate) const ALL: [Self; 4] = [Self::Define, Self::Package, Self::Parent, Self::Supertype];
+}
+
 impl Ask {
     /// A direct load that does not pause.
     pub fn new(loader: usize, name: impl Into<Name>) -> Self {

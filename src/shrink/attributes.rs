@@ -38,9 +38,11 @@ fn remove_nth(value: &mut Value, left: &mut usize) -> bool {
     }
 }
 
-/// Goes down through round sizes, well clear of the limits of buffers.
+/// Round sizes, well clear of the limits of buffers.
+pub const PADDINGS: [u32; 4] = [1_000, 9_000, 70_000, 140_000];
+
 pub fn lower_padding(scenario: &Scenario, n: usize) -> Option<Scenario> {
-    let smaller = *[1_000, 9_000, 70_000, 140_000].get(n)?;
+    let smaller = *PADDINGS.get(n)?;
     Some(edited(scenario, |copy| {
         for entry in copy.entries_mut() {
             let paddings = entry.classes.iter_mut().map(|class| &mut class.padding);

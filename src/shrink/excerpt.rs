@@ -17,6 +17,21 @@ pub fn excerpt(scenario: &Scenario, end: usize) -> Option<Scenario> {
     [8, 4, 2, 1].into_iter().map(cut).find(|cut| weight(cut) <= MAX_WEIGHT)
 }
 
+/// Without the steps after the one at `step`.
+pub fn up_to_step(scenario: &Scenario, step: usize) -> Scenario {
+    edited(scenario, |copy| copy.steps.truncate(step + 1))
+}
+
+/// Long leaps towards a minimum for a failure at `step`, the boldest first.
+pub fn shortcuts(scenario: &Scenario, step: usize) -> Vec<Scenario> {
+    let end = scenario.steps.len().min(step + 1);
+    let alone = only_steps(scenario, end.saturating_sub(1)..end);
+    let mut leaps = vec![alone, only_steps(scenario, 0..end), without_unused(&up_to_step(scenario, step))];
+    leaps.dedup();
+    leaps.retain(|leap| leap != scenario);
+    leaps
+}
+
 /// Roughly the time that it takes to stage and run, in class files.
 fn weight(scenario: &Scenario) -> usize {
     let of_entry = |entry: &Entry| {

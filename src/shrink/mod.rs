@@ -8,7 +8,8 @@ mod excerpt;
 mod rename;
 mod structure;
 
-pub use excerpt::excerpt;
+pub use attributes::PADDINGS;
+pub use excerpt::{excerpt, shortcuts, up_to_step};
 pub use structure::without_unused;
 
 use crate::scenario::{Scenario, Step};

@@ -21,14 +21,13 @@ pub fn render(run: &Report, result: &RuleResult, found: &Counterexample) -> Mark
             }
             @if let Some(rule) = rule { p.lead { (prose(rule.statement)) } }
             @if let Some(reason) = &found.accepted { p.note { "Accepted: " (printable(reason)) } }
-            @if let Some(rate) = found.flaky {
-                p.note { "It comes and goes: it showed in " (rate.failed) " of " (rate.runs) " further runs." }
-            }
+            @if let Some(rate) = found.flaky { p.note { "It comes and goes: " (terminal::recurrence(rate)) "." } }
             div.columns {
                 (graph::render(found))
                 div { (scenario(found)) (contrast(found)) }
             }
             (threads(found))
+            (same_cause(found))
             @if let Some(rule) = rule {
                 dl.advice {
                     dt { "Why it matters" } dd { (prose(rule.stakes)) }
@@ -90,6 +89,19 @@ fn threads(found: &Counterexample) -> Markup {
                 summary { (printable(&format!("{} waits for {}, held by {}", stuck.thread, stuck.lock, stuck.owner))) }
                 pre { @for frame in &stuck.stack { "at " (printable(frame)) "\n" } }
             }
+        }
+    }
+}
+
+fn same_cause(found: &Counterexample) -> Markup {
+    html! {
+        @if !found.also.is_empty() {
+            h4 { "It also breaks" }
+            p { @for rule in &found.also { code { (printable(rule)) } " " } }
+        }
+        @if !found.variants.is_empty() {
+            h4 { "It also shows with" }
+            ul.files { @for variant in &found.variants { li { (printable(&terminal::variant(variant))) } } }
         }
     }
 }

@@ -65,16 +65,17 @@ fn overview(position: usize, run: &Report, is_one_of_several: bool) -> Markup {
             }
             @if run.failed().next().is_some() {
                 ul.index {
-                    @for result in run.failed() {
+                    @for (place, (result, found)) in run.findings().into_iter().enumerate() {
                         li {
-                            (badge(Standing::of(run, result)))
-                            a href={ "#" (anchor(position, result)) } { code { (printable(&result.id)) } }
+                            (badge(Standing::of_finding(run, result, found)))
+                            a href={ "#" (anchor(position, place)) } { code { (printable(&result.id)) } }
                         }
                     }
                 }
             }
             @for rule in &run.stale { p.note.failed { (printable(&terminal::stale_note(rule))) } }
-            @for note in &run.notes { p.note { (prose(note)) } }
+            @for gap in run.gaps() { p.note.failed { (printable(gap)) } }
+            @for note in run.notes.iter().chain(&terminal::accounts(run)) { p.note { (prose(note)) } }
         }
     }
 }
@@ -83,10 +84,8 @@ fn findings(runs: &[Report]) -> Markup {
     html! {
         @for (position, run) in runs.iter().enumerate().filter(|(_, run)| run.failed().next().is_some()) {
             h2 { "Findings" @if runs.len() > 1 { " of " (printable(&title(run))) } }
-            @for result in run.failed() {
-                div id=(anchor(position, result)) {
-                    @for found in result.findings() { (finding::render(run, result, found)) }
-                }
+            @for (place, (result, found)) in run.findings().into_iter().enumerate() {
+                div id=(anchor(position, place)) { (finding::render(run, result, found)) }
             }
         }
     }

@@ -59,8 +59,8 @@ fn cell(position: usize, run: &Report, result: &RuleResult, most: u64) -> Markup
     let (standing, scale) = (Standing::of(run, result), |count: u64| (count as f64).ln_1p());
     html! {
         div.outcome {
-            @if result.counterexample.is_some() {
-                a href={ "#" (anchor(position, result)) } { (badge(standing)) }
+            @if let Some(cause) = run.causes.iter().position(|cause| cause.rule == result.id) {
+                a href={ "#" (anchor(position, cause)) } { (badge(standing)) }
             } @else { (badge(standing)) }
             @if result.exercised > 0 { span.number { (result.exercised) } }
         }

@@ -2,7 +2,6 @@
 
 use maud::{Markup, html};
 
-use crate::report::data::RuleResult;
 use crate::report::describe::printable;
 use crate::report::standing::Standing;
 
@@ -31,7 +30,7 @@ pub fn badge(standing: Standing) -> Markup {
     html! { span.badge.(tone(standing)) { (standing.word()) } }
 }
 
-/// The id of the findings of one rule in one run.
-pub fn anchor(run: usize, result: &RuleResult) -> String {
-    format!("run{}-{}", run + 1, result.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+/// The id of one cause of one run, by their positions.
+pub fn anchor(run: usize, cause: usize) -> String {
+    format!("run{}-cause{}", run + 1, cause + 1)
 }

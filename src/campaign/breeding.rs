@@ -6,16 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::check::Check;
 use super::corpus::Corpus;
-use super::search::Progress;
-use super::stock::Stock;
-use super::supply::{Batch, Generated, Supply};
+use super::population::Population;
 use crate::error::{Error, Result};
 use crate::generate::{BLOCK, Dice, Generator, Mutator};
 use crate::history::History;
 use crate::model::Case;
 use crate::profile::Target;
+use crate::run::supply::{Batch, Generated, Supply};
+use crate::run::{Check, Progress};
 use crate::scenario::Scenario;
 
 /// One batch in this many is fresh from the generator.
@@ -25,12 +24,12 @@ const SAVE_EVERY: u64 = 1024;
 /// Half a block, since a brood's files change only once.
 const BROOD: usize = 8;
 
-pub struct Campaign<'a> {
+pub struct Breeder<'a> {
     corpus: Corpus,
     target: &'a Target,
     fresh: Generated,
     mutator: Mutator<'a>,
-    stock: Mutex<Stock>,
+    population: Mutex<Population>,
     /// Files from earlier campaigns that have yet to be run.
     unread: Mutex<Vec<PathBuf>>,
     /// What ended the supply early.
@@ -42,7 +41,7 @@ pub struct Campaign<'a> {
     progress: Arc<Progress>,
 }
 
-impl<'a> Campaign<'a> {
+impl<'a> Breeder<'a> {
     pub fn open(folder: &Path, target: &'a Target, check: &Check, families: Vec<&'static str>) -> Result<Self> {
         let corpus = Corpus::new(folder);
         let seed = [check.seed, check.shard.number];
@@ -52,7 +51,7 @@ impl<'a> Campaign<'a> {
             target,
             fresh: Generated::new(Generator::new(target, check.seed), families, u64::MAX, check.shard),
             mutator: Mutator::new(target),
-            stock: Mutex::new(Stock::new(Dice::seeded(&seed))),
+            population: Mutex::new(Population::new(Dice::seeded(&seed))),
             error: Mutex::default(),
             batches: AtomicU64::new(0),
             limit: check.cases.map_or(u64::MAX, |cases| cases.div_ceil(check.shard.of)),
@@ -63,7 +62,7 @@ impl<'a> Campaign<'a> {
 
     pub fn close(self) -> Result<()> {
         self.error.into_inner().map_or(Ok(()), Err)?;
-        self.stock.into_inner().save(&self.corpus)
+        self.population.into_inner().save(&self.corpus)
     }
 
     fn inherit(&self) -> Result<Vec<Scenario>> {
@@ -72,7 +71,7 @@ impl<'a> Campaign<'a> {
             && let Some(path) = unread.pop()
         {
             if let Some(scenario) = Corpus::read(&path)? {
-                self.stock.lock().inherit(scenario.clone(), path, self.target);
+                self.population.lock().inherit(scenario.clone(), path, self.target);
                 scenarios.push(scenario);
             }
         }
@@ -81,7 +80,7 @@ impl<'a> Campaign<'a> {
 
     fn batch(&self, number: u64) -> Result<Option<Vec<Scenario>>> {
         if number.is_multiple_of(SAVE_EVERY) || number.is_power_of_two() {
-            self.stock.lock().save(&self.corpus)?;
+            self.population.lock().save(&self.corpus)?;
         }
         let inherited = self.inherit()?;
         if !inherited.is_empty() {
@@ -90,7 +89,7 @@ impl<'a> Campaign<'a> {
         if self.error.lock().is_some() || self.progress.scenarios.load(Relaxed) >= self.limit {
             return Ok(None);
         }
-        let [parent, mate] = [(); 2].map(|()| self.stock.lock().choose());
+        let [parent, mate] = [(); 2].map(|()| self.population.lock().choose());
         Ok(match parent.zip(mate).filter(|_| !number.is_multiple_of(FRESH_EVERY)) {
             Some((parent, mate)) => {
                 let mut dice = Dice::seeded(&[self.seed[0], self.seed[1], number]);
@@ -101,7 +100,7 @@ impl<'a> Campaign<'a> {
     }
 }
 
-impl Supply for Campaign<'_> {
+impl Supply for Breeder<'_> {
     fn next(&self) -> Option<Batch> {
         let number = self.batches.fetch_add(1, Relaxed);
         let scenarios = self.batch(number).map_err(|error| *self.error.lock() = Some(error)).ok()??;
@@ -109,8 +108,8 @@ impl Supply for Campaign<'_> {
     }
 
     fn learn(&self, scenario: &Scenario, cases: &[Case], history: &History) {
-        let mut stock = self.stock.lock();
-        self.progress.discoveries.fetch_add(stock.consider(scenario, cases, history).into(), Relaxed);
-        self.progress.corpus.store(stock.len() as u64, Relaxed);
+        let mut population = self.population.lock();
+        self.progress.discoveries.fetch_add(population.consider(scenario, cases, history).into(), Relaxed);
+        self.progress.corpus.store(population.len() as u64, Relaxed);
     }
 }

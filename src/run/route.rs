@@ -1,23 +1,23 @@
 //! Works out where a finding's request should have gone in the loader graph, and where it went.
 
-use super::suspects::Witness;
 use crate::error::Result;
 use crate::history::{Content, Definer};
 use crate::model::{Aspect, Copy, Expected};
 use crate::scenario::{Scenario, Step};
 use crate::stage::{FileId, Stage};
+use crate::triage::Violation;
 
-pub struct Trail {
+pub struct Route {
     /// The loaders that the request should have reached, starting with the one that was asked.
-    pub route: Vec<usize>,
+    pub loaders: Vec<usize>,
     /// Whose class or resource was due.
     pub expected: Option<Definer>,
     /// Whose came.
     pub observed: Option<Definer>,
 }
 
-impl Trail {
-    pub fn of(witness: &Witness) -> Result<Self> {
+impl Route {
+    pub fn of(witness: &Violation) -> Result<Self> {
         let (deviation, step) = (witness.deviation(), witness.scenario.steps.get(witness.case.step));
         let asked = deviation.ask.as_ref().map(|ask| ask.loader).or_else(|| step?.loaders().first().copied());
         if let (Expected::Copies(due), Some(asked)) = (&deviation.expected, asked) {
@@ -35,11 +35,11 @@ impl Trail {
             route.extend((!route.contains(&node)).then_some(node));
         }
         let expected = if let Expected::Class(class) = &deviation.expected { Some(class.definer) } else { None };
-        Ok(Self { route, expected, observed: deviation.observed_definer })
+        Ok(Self { loaders: route, expected, observed: deviation.observed_definer })
     }
 
     /// Follows the first copy that is out of place.
-    fn of_resource(witness: &Witness, asked: usize, due: &[Copy]) -> Result<Self> {
+    fn of_resource(witness: &Violation, asked: usize, due: &[Copy]) -> Result<Self> {
         let scenario = &witness.scenario;
         let found = witness.observation.lookup.as_deref().map_or(&[][..], |lookup| match witness.case.aspect {
             Aspect::Url => &lookup.url,
@@ -54,7 +54,7 @@ impl Trail {
         };
         let holder = |file: FileId| holder(scenario, asked, file.entry);
         Ok(Self {
-            route: vec![asked],
+            loaders: vec![asked],
             expected: due.get(right).and_then(|copy| copy.file.map_or(Some(Definer::Application), holder)),
             observed: observed.and_then(holder),
         })

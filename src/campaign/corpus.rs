@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::store::content_name;
 use crate::error::Result;
 use crate::files::{listing, write_atomically};
+use crate::run::content_name;
 use crate::scenario::Scenario;
 
 const SCENARIOS: &str = "scenarios";

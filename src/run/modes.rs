@@ -1,18 +1,16 @@
 //! The kinds of run that there are.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
-use super::campaign::Campaign;
 use super::check::{Check, DEFAULT_CASES};
-use super::engine::Engine;
-use super::lab::RETRIES;
+use super::engine::{Engine, RACE_RUNS};
+use super::store::Store;
 use super::supply::{Generated, Listed, Shard};
 use crate::error::Result;
 use crate::generate::exhaustive::Bound;
 use crate::generate::{BLOCK, Generator};
-use crate::profile::Profile;
-use crate::report::Report;
+use crate::profile::{Capability, Profile};
+use crate::report::{Report, Share};
 use crate::scenario::Scenario;
 
 impl Check {
@@ -22,7 +20,8 @@ impl Check {
     /// If the subject cannot be checked. Its faults are in the report, not errors.
     pub fn run(&self) -> Result<Report> {
         let mut engine = Engine::start(self)?;
-        engine.replay_saved(false)?;
+        engine.ledger.share = Some(self.share());
+        engine.replay_all(&engine.ledger.store.iter().map(Store::saved).collect::<Result<Vec<_>>>()?.concat())?;
         let cases = self.cases.unwrap_or(if self.time.is_some() { u64::MAX } else { DEFAULT_CASES });
         let supply = Generated::new(Generator::new(&engine.target, self.seed), engine.families(), cases, self.shard);
         engine.explore(&supply, self.fail_fast, self.deadline())?;
@@ -39,8 +38,15 @@ impl Check {
         }
         let check = self.clone().jobs(1);
         let mut engine = Engine::start(&check)?;
+        // A replay is about its scenarios alone.
+        engine.ledger.limits = <_>::default();
+        let has_suite_loader = |scenario: &Scenario| scenario.loaders.iter().any(|loader| loader.suite);
+        if !engine.target.has(Capability::Jvm) && scenarios.iter().any(has_suite_loader) {
+            let advice = "name one with --java-loader, or take `suite = true` out";
+            engine.ledger.note(format!("A loader of the suite's can run only beside a Java subject: {advice}."));
+        }
         let repeat = |scenario: Scenario| {
-            let runs = if scenario.has_unforced_race() { RETRIES * 10 } else { 1 };
+            let runs = if scenario.has_unforced_race() { RACE_RUNS * 10 } else { 1 };
             std::iter::repeat_n(scenario, runs)
         };
         engine.explore(&Listed::new(scenarios.into_iter().flat_map(repeat), 1, Shard::WHOLE), self.fail_fast, None)?;
@@ -53,28 +59,9 @@ impl Check {
     /// If the subject cannot be checked.
     pub fn exhaust(&self, bound: Bound) -> Result<Report> {
         let mut engine = Engine::start(self)?;
+        engine.ledger.share = Some(Share { run: format!("the exhaustive run of {bound:?}"), ..self.share() });
         let scenarios = bound.scenarios(engine.footing.root, engine.footing.kind);
         engine.explore(&Listed::new(scenarios, 4 * BLOCK as usize, self.shard), self.fail_fast, None)?;
-        engine.finish()
-    }
-
-    /// Runs a campaign that keeps what it learns in `corpus`, and reports only what is new.
-    ///
-    /// # Errors
-    /// If the subject cannot be checked, or the corpus cannot be read or written.
-    pub fn fuzz(&self, corpus: impl Into<PathBuf>) -> Result<Report> {
-        let corpus = corpus.into();
-        let check = Self {
-            out: Some(self.out.clone().unwrap_or_else(|| corpus.join(super::corpus::FINDINGS))),
-            ..self.clone()
-        };
-        let deadline = self.deadline();
-        let mut engine = Engine::start(&check)?;
-        engine.replay_saved(true)?;
-        let target = engine.target.clone();
-        let campaign = Campaign::open(&corpus, &target, &check, engine.families())?;
-        engine.explore(&campaign, true, deadline)?;
-        campaign.close()?;
         engine.finish()
     }
 
@@ -86,7 +73,16 @@ impl Check {
         Ok(Engine::start(&Self { profile: None, ..self.clone() }.jobs(1))?.target.profile)
     }
 
-    fn deadline(&self) -> Option<Instant> {
+    pub(crate) fn share(&self) -> Share {
+        // The shards of a campaign each choose a seed of their own.
+        let mut run =
+            if self.campaign { "the campaign".to_owned() } else { format!("the run with seed {}", self.seed) };
+        run.extend(self.cases.map(|cases| format!(", --cases {cases}")));
+        run.extend((!self.only.is_empty()).then(|| format!(", --only {}", self.only.join(","))));
+        Share { number: self.shard.number, of: self.shard.of, seed: self.seed, run }
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Instant> {
         self.time.and_then(|time| Instant::now().checked_add(time))
     }
 }

@@ -50,7 +50,7 @@ struct Member {
     path: Option<PathBuf>,
 }
 
-pub struct Stock {
+pub struct Population {
     members: Vec<Member>,
     /// A bit for each combination of aspect and situation that has held.
     seen: Vec<u64>,
@@ -68,7 +68,7 @@ fn hash(value: impl std::hash::Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }
 
-impl Stock {
+impl Population {
     pub fn new(dice: Dice<'static>) -> Self {
         Self { members: Vec::new(), seen: vec![0; SEEN_BITS / 64], inherited: HashSet::default(), dice }
     }

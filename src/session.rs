@@ -52,6 +52,8 @@ pub struct Executed {
     pub history: History,
     /// The subject had to be stopped afterwards.
     pub lost: bool,
+    /// It was stopped for a silence that was shorter than the whole timeout.
+    pub hurried: bool,
 }
 
 impl Executed {
@@ -148,10 +150,11 @@ impl Session {
             if history.loss.is_some() || last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen)) {
                 drop(driver);
                 self.pace.waste(start);
-                each(position, Executed { staged, history, lost: true });
+                let hurried = history.loss == Some(Loss::Hang) && timeout < self.pace.timeout;
+                each(position, Executed { staged, history, lost: true, hurried });
                 return Ok(position + 1);
             }
-            each(position, Executed { staged, history, lost: false });
+            each(position, Executed { staged, history, lost: false, hurried: false });
         }
         self.driver = Some(driver);
         Ok(requests.len())

@@ -1,13 +1,18 @@
-//! Finds out what a subject's adapter can do, by asking it to do each thing once.
+//! Finds out what a subject and its adapter can do, by asking for each thing once.
+
+mod infer;
+mod limits;
 
 use enumset::EnumSet;
 
-use super::session::Session;
+pub use limits::{Limit, Limits};
+
 use crate::error::{Error, Result};
 use crate::history::{Answer, Observation};
 use crate::model::Words;
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Route, Scenario, Step};
+use crate::session::Session;
 use crate::subject::Subject;
 use crate::subject::protocol::Mode;
 
@@ -27,14 +32,38 @@ impl Footing {
     }
 }
 
+/// All that is known of a subject before the search.
+pub struct Probed {
+    pub target: Target,
+    pub footing: Footing,
+    pub limits: Limits,
+}
+
+/// Starts the subject, calls `started`, and infers a profile if none is `declared`.
+pub fn probe(
+    session: &mut Session,
+    subject: &Subject,
+    declared: Option<&Profile>,
+    started: impl Fn(),
+) -> Result<Probed> {
+    let (abilities, footing) = abilities(session, subject)?;
+    started();
+    let mut prober = infer::Prober { session, abilities: &abilities, footing };
+    let profile = declared.cloned().map_or_else(|| prober.order(), Ok)?;
+    let limits = limits::find(&mut prober, declared)?;
+    check_siblings(session, footing, &profile)?;
+    let profile = limits.capabilities().iter().fold(profile, Profile::without);
+    Ok(Probed { target: abilities.declaring(profile), footing, limits })
+}
+
 /// The last observation of `scenario`; `None` if the subject was lost, which the search will report.
-pub fn observe(session: &mut Session, scenario: &Scenario) -> Result<Option<Observation>> {
+fn observe(session: &mut Session, scenario: &Scenario) -> Result<Option<Observation>> {
     let history = session.run_one(scenario, Mode::Shared)?.history;
     Ok(history.observations.last().filter(|_| history.observations.len() == scenario.steps.len()).cloned())
 }
 
 /// Starts the subject, and gives what it can do whatever its profile says.
-pub fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Footing)> {
+fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Footing)> {
     let greeting = session.start(true)?;
     let footing = footing(session)?;
     let release = greeting.release.unwrap_or(DEFAULT_RELEASE);
@@ -99,7 +128,7 @@ fn footing(session: &mut Session) -> Result<Footing> {
 }
 
 /// Refuses a profile that names siblings if the subject has no way to take them.
-pub fn check_siblings(session: &mut Session, footing: Footing, profile: &Profile) -> Result<()> {
+fn check_siblings(session: &mut Session, footing: Footing, profile: &Profile) -> Result<()> {
     let mut scenario = footing.scenario(vec![Step::load(1, "p.A")]);
     scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(footing.root, [0]) });
     if profile.uses_siblings() && observe(session, &scenario)?.is_some_and(|seen| seen.unsupported) {

@@ -1,17 +1,18 @@
 //! Lets a coverage-guided fuzzer choose the scenarios for a Rust subject.
 
-use super::check::Check;
-use super::engine::Engine;
-use super::suspects::Signature;
+use foldhash::HashSet;
+
 use crate::error::{Error, Result};
 use crate::generate::{Dice, Generator};
 use crate::history::History;
 use crate::model::{Layout, cases};
 use crate::profile::{Capability, Target};
 use crate::report::Report;
+use crate::run::{Check, Engine};
 use crate::scenario::Scenario;
 use crate::stage::Stage;
 use crate::subject::protocol::Request;
+use crate::triage::Kind;
 
 /// Turns a fuzzer's bytes into a scenario and runs it on the calling thread, where the fuzzer sees it.
 #[derive(Debug)]
@@ -20,8 +21,8 @@ pub struct Guided {
     target: Target,
     generator: Generator,
     stage: Stage,
-    /// Failures that have been shrunk and do not fail the run.
-    tolerated: Vec<Signature>,
+    /// The kinds of violation that have been shrunk, and do not fail the run.
+    tolerated: HashSet<Kind>,
 }
 
 impl Guided {
@@ -38,7 +39,13 @@ impl Guided {
         let mut target = Engine::start(&check)?.target;
         // A fuzzer needs the same input to do the same thing.
         target.capabilities -= Capability::Races | Capability::Http;
-        Ok(Self { generator: Generator::new(&target, 0), stage: Stage::new()?, tolerated: Vec::new(), check, target })
+        Ok(Self {
+            generator: Generator::new(&target, 0),
+            stage: Stage::new()?,
+            tolerated: HashSet::default(),
+            check,
+            target,
+        })
     }
 
     /// The shrunk report, if the scenario that `bytes` stand for fails the run.
@@ -48,7 +55,7 @@ impl Guided {
     pub fn run(&mut self, bytes: &[u8]) -> Result<Option<Report>> {
         let scenario = self.generator.roll(&mut Dice::from_bytes(bytes));
         let failures = self.failures(&scenario)?;
-        if failures.iter().all(|failure| self.tolerated.iter().any(|known| known.explains(failure))) {
+        if failures.iter().all(|failure| self.tolerated.contains(failure)) {
             return Ok(None);
         }
         let report = self.check.replay(vec![scenario])?;
@@ -56,14 +63,14 @@ impl Guided {
         Ok(Some(report).filter(|report| report.exit_code() == 1))
     }
 
-    fn failures(&mut self, scenario: &Scenario) -> Result<Vec<Signature>> {
+    fn failures(&mut self, scenario: &Scenario) -> Result<Vec<Kind>> {
         let staged = self.stage.stage(scenario)?;
         let request = Request::new(scenario, &staged);
         let observations = self.check.subject.rust.iter().flat_map(|rust| (rust.run_here)(&request)).collect();
         let history = History { observations, ..History::default() };
         Ok(cases(scenario, &Layout::new(&scenario.entries), &staged, &self.target, &history)
             .iter()
-            .filter_map(Signature::of)
+            .filter_map(|case| Kind::of(scenario, &history, case))
             .collect())
     }
 }

@@ -1,0 +1,82 @@
+//! Triage's trials, on a real subject.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::model::{Case, Words};
+use crate::profile::{Profile, Target};
+use crate::scenario::Scenario;
+use crate::session::{Executed, Session};
+use crate::subject::protocol::Mode;
+use crate::triage::{Isolation, Kind, Trials, Violation};
+
+pub struct SubjectTrials<'a> {
+    pub session: &'a mut Session,
+    pub target: &'a Target,
+}
+
+/// The violations among `cases`, which are those of `executed`.
+pub fn violations<'a>(
+    scenario: &'a Arc<Scenario>,
+    executed: &'a Executed,
+    cases: &'a [Case],
+) -> impl Iterator<Item = Violation> + 'a {
+    cases.iter().filter_map(|case| {
+        let kind = Kind::of(scenario, &executed.history, case)?;
+        let provisional = executed.hurried && kind.failure.is_fatal();
+        Some(Violation { provisional, ..Violation::new(scenario, &executed.history, case, kind) })
+    })
+}
+
+impl Trials for SubjectTrials<'_> {
+    fn run(&mut self, scenario: &Arc<Scenario>, isolation: Isolation, times: usize) -> Result<Vec<Vec<Violation>>> {
+        let (mut runs, target) = (Vec::with_capacity(times), self.target);
+        while runs.len() < times {
+            let together = if isolation == Isolation::Shared { times - runs.len() } else { 1 };
+            let batch = vec![(**scenario).clone(); together];
+            let judge = |_, executed: Executed| {
+                runs.push(violations(scenario, &executed, &executed.cases(scenario, target)).collect());
+            };
+            match isolation {
+                Isolation::Shared => self.session.run(&batch, Mode::Shared, judge)?,
+                Isolation::Isolated => self.session.run(&batch, Mode::Isolated, judge)?,
+                Isolation::Fresh => self.session.fresh()?.run(&batch, Mode::Shared, judge)?,
+            };
+        }
+        Ok(runs)
+    }
+
+    fn admits(&self, scenario: &Scenario) -> bool {
+        self.target.takes_paths_of(scenario)
+    }
+}
+
+/// What `URLClassLoader` does in the guilty step.
+pub struct Stock {
+    pub words: String,
+    /// It breaks a rule there too, so the JDK is at fault.
+    pub is_wrong: bool,
+}
+
+impl SubjectTrials<'_> {
+    pub fn stock(&mut self, witness: &Violation) -> Result<Option<Stock>> {
+        // It takes no siblings.
+        if witness.scenario.loaders.iter().any(|loader| !loader.siblings.is_empty()) {
+            return Ok(None);
+        }
+        let executed = self.session.run_one(&witness.scenario, Mode::Stock)?;
+        let words = Words { scenario: &witness.scenario, staged: &executed.staged };
+        let seen = executed.history.observations.get(witness.case.step);
+        let as_stock = Target { profile: Profile::parent_first(), ..self.target.clone() };
+        let Profile { order, resource_order, exceptions, .. } = &self.target.profile;
+        let is_alike = *order == as_stock.profile.order && resource_order.is_none() && exceptions.is_empty();
+        let proviso = if is_alike { "" } else { " (it is plain parent-first)" };
+        let same_failure = |case: &Case| {
+            (case.step, case.aspect, case.symptom()) == (witness.case.step, witness.case.aspect, witness.case.symptom())
+        };
+        let is_wrong = executed.cases(&witness.scenario, &as_stock).iter().any(same_failure);
+        Ok(seen
+            .and_then(|seen| words.aspect(witness.case.aspect, witness.deviation().position, seen))
+            .map(|words| Stock { words: words + proviso, is_wrong }))
+    }
+}

@@ -1,0 +1,101 @@
+//! Which rule a violation is charged to, and whether it only follows from a plainer one.
+
+use enumset::{EnumSet, enum_set};
+
+use super::traits::{Attribute, Traits};
+use super::violation::{Kind, Violation};
+use crate::model::{Aspect, Case, Fact};
+use crate::rules::{self, Level, Rule};
+use crate::scenario::names::is_binary_name;
+use crate::scenario::{Class, Name, Route, Scenario, Step};
+use crate::shrink::{edited, without_unused};
+
+/// Each is run for every minimum, so a large one is asked only about its first names.
+const MAX_NAMES: usize = 12;
+/// What a step asks for, apart from all that may be incidental.
+const PLAIN_FACTS: EnumSet<Fact> =
+    enum_set!(Fact::Own | Fact::Delegated | Fact::Shadowed | Fact::Miss | Fact::RaceForOne | Fact::RaceForSeveral);
+
+/// The rule of a minimum, every fact of which is needed for the failure.
+pub fn rule(minimum: &Violation) -> &'static Rule {
+    let likeliest = rules::broken_by(&minimum.case).next().expect("every deviation breaks some rule");
+    let refuses_a_shape = minimum.kind.traits.details.iter().any(|(attribute, _)| *attribute == Attribute::PathShape);
+    if refuses_a_shape && likeliest.level == Level::Must { rules::LIMITS_DECLARED } else { likeliest }
+}
+
+/// The rule of a violation that could not be shrunk. Nothing shows that it needs what a `should` is about.
+pub fn plain_rule(violation: &Violation) -> &'static Rule {
+    let plain = Case { facts: violation.case.facts & PLAIN_FACTS, ..violation.case.clone() };
+    let firmest = |case: &Case| rules::broken_by(case).min_by_key(|rule| std::cmp::Reverse(rule.level));
+    firmest(&plain).or_else(|| firmest(&violation.case)).expect("every deviation breaks some rule")
+}
+
+/// What such a violation is taken to need: nothing but its failure.
+pub fn plain_kind(violation: &Violation) -> Kind {
+    // Of a resource, a `must` asks only where another loader has it.
+    let facts = match plain_rule(violation).level {
+        Level::Must => EnumSet::new(),
+        Level::Should => violation.case.facts & PLAIN_FACTS,
+    };
+    Kind { failure: violation.kind.failure.clone(), traits: Traits { facts, details: Vec::new() } }
+}
+
+/// A scenario made of a minimum's own files and loaders. If it is answered wrongly, the minimum holds the trigger of
+/// that failure, and cannot lose it without ceasing to fail.
+pub struct Question {
+    pub scenario: Scenario,
+    /// The steps whose answers count.
+    steps: std::ops::Range<usize>,
+    /// It was made by taking things away, so a miss would be its own doing.
+    may_miss: bool,
+}
+
+impl Question {
+    fn last_step_of(scenario: &Scenario, may_miss: bool) -> Self {
+        let count = scenario.steps.len();
+        Self { scenario: without_unused(scenario), steps: count.saturating_sub(1)..count, may_miss }
+    }
+
+    pub fn is_answered_by(&self, seen: &Violation) -> bool {
+        self.steps.contains(&seen.case.step)
+            && Aspect::LOOKUPS.contains(seen.case.aspect)
+            && (self.may_miss || !seen.case.facts.contains(Fact::Miss))
+    }
+}
+
+pub fn questions(minimum: &Violation) -> Vec<Question> {
+    let (scenario, guilty) = (&*minimum.scenario, minimum.case.step);
+    let follows_from_lookups =
+        Aspect::LOOKUPS | Aspect::Statics | Aspect::Cast | Aspect::Record | Aspect::Package | Aspect::CodeSource;
+    if !follows_from_lookups.contains(minimum.case.aspect) || guilty >= scenario.steps.len() {
+        return Vec::new();
+    }
+    let ending = |step| edited(scenario, |copy| _ = copy.steps.splice(guilty.., [step]));
+    let plain = edited(scenario, |copy| {
+        let classes = copy.entries_mut().iter_mut().flat_map(|entry| &mut entry.classes);
+        classes.for_each(|class| *class = Class { release: class.release, ..Class::new(class.name.clone()) });
+    });
+    let earlier_loads = scenario.steps.iter().flat_map(Step::asks).map(|ask| Step::load(ask.loader, ask.name));
+    let in_plain_files = parts(minimum).chain(earlier_loads.take(MAX_NAMES));
+
+    let earlier_steps = (guilty > 0).then(|| Question { scenario: scenario.clone(), steps: 0..guilty, may_miss: true });
+    let may_miss = minimum.case.facts.contains(Fact::Miss);
+    let simpler = (parts(minimum).map(|load| (ending(load), true)))
+        .chain(in_plain_files.map(|load| (Scenario { steps: vec![load], ..plain.clone() }, may_miss)))
+        .filter(|(question, _)| question != scenario);
+    earlier_steps
+        .into_iter()
+        .chain(simpler.map(|(question, may_miss)| Question::last_step_of(&question, may_miss)))
+        .collect()
+}
+
+/// The loads that the guilty step is made of: each name, from each of the subject's loaders that should have been asked.
+fn parts(minimum: &Violation) -> impl Iterator<Item = Step> {
+    let deviation = minimum.deviation();
+    let counts = |(node, name): &&(usize, Name)| !minimum.scenario.loaders[*node].suite && is_binary_name(name);
+    deviation.touched.iter().filter(counts).take(MAX_NAMES).flat_map(|(node, name)| {
+        let route = deviation.ask.as_ref().filter(|ask| ask.loader == *node).map_or(Route::Child, |ask| ask.route);
+        let routed = (route != Route::Direct).then(|| Step::load_by(route, *node, name.clone()));
+        std::iter::once(Step::load(*node, name.clone())).chain(routed)
+    })
+}

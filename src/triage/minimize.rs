@@ -1,0 +1,51 @@
+//! Shrinks a violation without letting it turn into another.
+
+use super::trial::{Effort, Runner};
+use super::violation::{Kind, Violation};
+use crate::error::Result;
+use crate::scenario::{EntryKind, Scenario};
+use crate::shrink::{Reducer, edited, shortcuts};
+
+/// The smallest scenario that fails as `start` does. It may lose the trigger of a `known` finding, but never
+/// gains one, since that finding would then stand in for the failure that it started from.
+pub fn minimize(runner: &mut Runner<'_>, start: Violation, effort: Effort, known: &[&Kind]) -> Result<Violation> {
+    let mut best = start;
+    let mut attempt = |proposal: Scenario, best: &mut Violation| -> Result<bool> {
+        let gains_a_trigger = |seen: &Violation| {
+            known.iter().any(|trigger| trigger.includes(&seen.kind) && !trigger.includes(&best.kind))
+        };
+        let wanted = |seen: &Violation| seen.kind.failure == best.kind.failure && !gains_a_trigger(seen);
+        let smaller = runner.find(proposal, effort, wanted)?;
+        Ok(smaller.map(|smaller| *best = smaller).is_some())
+    };
+    for shortcut in shortcuts(&best.scenario, best.case.step) {
+        if attempt(shortcut, &mut best)? {
+            break;
+        }
+    }
+    let mut reducer = Reducer::new((*best.scenario).clone());
+    // With nothing left but a known trigger, the rest of the way is known too.
+    let has_arrived =
+        |kind: &Kind| known.iter().any(|trigger| trigger.includes(kind) && kind.traits.are_just(&trigger.traits));
+    while !has_arrived(&best.kind)
+        && let Some(proposal) = reducer.propose()
+    {
+        if attempt(proposal.clone(), &mut best)? {
+            reducer.accept(proposal);
+        }
+    }
+    Ok(best)
+}
+
+/// The kind of a minimum, less its folder if a jar fails too.
+pub fn trigger(runner: &mut Runner<'_>, minimum: &Violation, effort: Effort) -> Result<Kind> {
+    let mut trigger = minimum.kind.clone();
+    let in_jars = edited(&minimum.scenario, |copy| {
+        let folders = copy.entries_mut().iter_mut().filter(|entry| entry.kind == EntryKind::Folder);
+        folders.for_each(|entry| entry.kind = EntryKind::Jar);
+    });
+    if trigger.traits.has_folder() && runner.find(in_jars, effort, |seen| minimum.is_repeated_by(seen))?.is_some() {
+        trigger.traits.drop_folder();
+    }
+    Ok(trigger)
+}

@@ -1,0 +1,242 @@
+//! The traits of a step: all that is special about its situation, its names and the files that it can reach.
+//!
+//! Shrinking takes out every trait that a failure does not need, so those of a minimum are its trigger.
+
+use std::hash::{BuildHasher, Hash};
+
+use enumset::EnumSet;
+
+use crate::model::Fact;
+use crate::scenario::names::element;
+use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
+
+/// What the model's facts are too coarse to tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Attribute {
+    Action,
+    Character,
+    Package,
+    NestedPackage,
+    /// A whole name that is odd in no other way.
+    Spelling,
+    Interface,
+    Final,
+    PackagePrivate,
+    Implements,
+    Defect,
+    Version,
+    Size,
+    Code,
+    Container,
+    FileName,
+    Damage,
+    Manifest,
+    PathShape,
+}
+
+/// One attribute, with the hash of its value.
+pub type Detail = (Attribute, u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Trait {
+    Fact(Fact),
+    Detail(Detail),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Traits {
+    pub facts: EnumSet<Fact>,
+    /// Sorted.
+    pub details: Vec<Detail>,
+}
+
+fn detail(attribute: Attribute, value: impl Hash) -> Detail {
+    (attribute, foldhash::quality::FixedState::default().hash_one(value))
+}
+
+impl Traits {
+    /// `facts` are the model's for that step. The shape of a path counts only if it was `refused`.
+    pub fn of(scenario: &Scenario, step: usize, facts: EnumSet<Fact>, refused: bool) -> Self {
+        // The model notes every container in the scenario; the details have those that matter.
+        let mut traits = Self { facts: facts - Fact::Folder - Fact::Jar, details: Vec::new() };
+        if let Some(step) = scenario.steps.get(step) {
+            traits.note_step(scenario, step, refused);
+        }
+        traits.details.sort_unstable();
+        traits.details.dedup();
+        traits
+    }
+
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.facts.is_subset(other.facts) && self.details.iter().all(|each| other.details.binary_search(each).is_ok())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Trait> + '_ {
+        self.facts.iter().map(Trait::Fact).chain(self.details.iter().copied().map(Trait::Detail))
+    }
+
+    pub fn len(&self) -> usize {
+        self.facts.len() + self.details.len()
+    }
+
+    /// What can be told of a step before it runs. `None` if that is true of most steps, so that avoiding it would leave
+    /// nothing to search.
+    pub fn foreseeable(&self) -> Option<Self> {
+        let facts = self.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed);
+        let is_special =
+            !facts.is_subset(Fact::Own.into()) || self.details.iter().any(|each| each.0 != Attribute::Container);
+        is_special.then(|| Self { facts, ..self.clone() })
+    }
+
+    /// Whether nothing but a container sets these apart from `trigger`.
+    pub fn are_just(&self, trigger: &Self) -> bool {
+        let is_needed = |each: &Detail| each.0 == Attribute::Container || trigger.details.contains(each);
+        self.facts == trigger.facts && self.details.iter().all(is_needed)
+    }
+
+    pub fn has_folder(&self) -> bool {
+        self.details.contains(&detail(Attribute::Container, EntryKind::Folder))
+    }
+
+    /// Shrinking prefers a folder, so a minimum has one even where a jar would do.
+    pub fn drop_folder(&mut self) {
+        self.details.retain(|each| *each != detail(Attribute::Container, EntryKind::Folder));
+    }
+
+    fn note(&mut self, attribute: Attribute, value: impl Hash) {
+        self.details.push(detail(attribute, value));
+    }
+
+    fn note_step(&mut self, scenario: &Scenario, step: &Step, refused: bool) {
+        let asks = step.asks();
+        let mut names: Vec<&str> = asks.iter().map(|ask| element(&ask.name)).collect();
+        let mut resource = None;
+        match step {
+            Step::Load { .. } => {}
+            Step::Resource { name, .. } => resource = Some(&**name),
+            _ => self.note(Attribute::Action, std::mem::discriminant(step)),
+        }
+        let entries = self.reachable_entries(scenario, step, refused);
+        let class_file = resource.and_then(|name| name.strip_suffix(".class")).map(|stem| stem.replace('/', "."));
+        names.extend(class_file.as_deref());
+        let mut holders = Vec::new();
+        let mut next = 0;
+        while let Some(&name) = names.get(next) {
+            self.note_name(name, '.');
+            for entry in &entries {
+                for class in entry.classes.iter().filter(|class| *class.name == *name) {
+                    self.note_class(class);
+                    holders.push(entry.kind);
+                    for linked in class.linked_names() {
+                        names.extend((!names.contains(&&**linked)).then_some(&**linked));
+                    }
+                }
+            }
+            next += 1;
+        }
+        if let Some(name) = resource.filter(|_| class_file.is_none()) {
+            self.note_name(name.strip_suffix(".txt").unwrap_or(name), '/');
+            for entry in &entries {
+                for file in entry.resources.iter().filter(|file| *file.name == *name) {
+                    self.note_size(file.padding);
+                    holders.push(entry.kind);
+                }
+            }
+        }
+        if holders.is_empty() {
+            holders.extend(entries.iter().map(|entry| entry.kind));
+        }
+        holders.into_iter().for_each(|kind| self.note(Attribute::Container, kind));
+        entries.into_iter().for_each(|entry| self.note_entry(entry));
+    }
+
+    /// The entries of the step's loaders and of those that they need; all, for a step that names none.
+    fn reachable_entries<'a>(&mut self, scenario: &'a Scenario, step: &Step, refused: bool) -> Vec<&'a Entry> {
+        let mut loaders = step.loaders();
+        if loaders.is_empty() {
+            loaders.extend(0..scenario.loaders.len());
+        }
+        close_over(&mut loaders, |loader| scenario.loaders[loader].needs().collect());
+        let mut entries = Vec::new();
+        for &index in &loaders {
+            let loader = &scenario.loaders[index];
+            entries.extend(&loader.path);
+            if refused && !loader.suite {
+                let repeats = (1..loader.path.len()).any(|end| loader.path[..end].contains(&loader.path[end]));
+                let shapes = [loader.path.is_empty(), repeats, loader.path.len() > 1, loader.path.len() > 2];
+                (0..shapes.len())
+                    .filter(|&shape| shapes[shape])
+                    .for_each(|shape| self.note(Attribute::PathShape, shape));
+            }
+        }
+        entries.extend(scenario.steps.iter().filter_map(|step| match step {
+            Step::AddEntry { loader, entry } if loaders.contains(loader) => Some(*entry),
+            _ => None,
+        }));
+        close_over(&mut entries, |entry| scenario.entries[entry].manifest.class_path.clone());
+        entries.into_iter().map(|entry| &scenario.entries[entry]).collect()
+    }
+
+    fn note_name(&mut self, name: &str, separator: char) {
+        let before = self.details.len();
+        for odd in name.chars().filter(|&c| !c.is_ascii_alphanumeric() && c != separator) {
+            match odd {
+                '\u{10000}'.. => self.details.extend(['é', '𝐀'].map(|range| detail(Attribute::Character, range))),
+                '\u{80}'.. => self.note(Attribute::Character, 'é'),
+                _ => self.note(Attribute::Character, odd),
+            }
+        }
+        let (package, simple) = name.rsplit_once(separator).unwrap_or(("", name));
+        let mut parts = package.split(separator);
+        match parts.next() {
+            None | Some("" | "p" | "q") => {}
+            Some(domain @ ("com" | "org")) => self.note(Attribute::Package, (domain, parts.next())),
+            Some(first) => self.note(Attribute::Package, first),
+        }
+        if package.contains(separator) {
+            self.note(Attribute::NestedPackage, ());
+        }
+        if self.details.len() == before && simple.len() != 1 {
+            self.note(Attribute::Spelling, name);
+        }
+    }
+
+    fn note_class(&mut self, class: &Class) {
+        for (present, attribute) in [
+            (class.interface, Attribute::Interface),
+            (class.is_final, Attribute::Final),
+            (class.package_private, Attribute::PackagePrivate),
+            (!class.implements.is_empty(), Attribute::Implements),
+        ] {
+            self.details.extend(present.then(|| detail(attribute, ())));
+        }
+        self.details.extend(class.defect.map(|defect| detail(Attribute::Defect, defect)));
+        self.details.extend(class.code.as_ref().map(|code| detail(Attribute::Code, std::mem::discriminant(code))));
+        self.details.extend(class.version.map(|major| detail(Attribute::Version, major.cmp(&52))));
+        self.note_size(class.padding);
+    }
+
+    /// By the sizes that shrinking stops at, each of which a larger file has too.
+    fn note_size(&mut self, padding: u32) {
+        let reached = crate::shrink::PADDINGS.into_iter().filter(|&size| padding >= size);
+        self.details.extend(reached.map(|size| detail(Attribute::Size, size)));
+    }
+
+    fn note_entry(&mut self, entry: &Entry) {
+        self.details.extend(entry.file_name.as_ref().map(|name| detail(Attribute::FileName, name)));
+        self.details.extend(entry.damage.map(|damage| detail(Attribute::Damage, damage)));
+        let parts = [entry.manifest.attributes, entry.manifest.section.is_some(), entry.manifest.wrapped];
+        (0..parts.len()).filter(|&part| parts[part]).for_each(|part| self.note(Attribute::Manifest, part));
+    }
+}
+
+/// Adds all that `next` leads to from `items`, and leaves each once.
+fn close_over(items: &mut Vec<usize>, next: impl Fn(usize) -> Vec<usize>) {
+    let mut pending = std::mem::take(items);
+    while let Some(item) = pending.pop() {
+        if !items.contains(&item) {
+            items.push(item);
+            pending.extend(next(item));
+        }
+    }
+}
