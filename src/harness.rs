@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use crate::report::{Report, Status};
-use crate::rules::{RULES, Rule};
+use crate::rules::Rule;
 use crate::run::Check;
 use crate::subject::Subject;
 
@@ -69,7 +69,8 @@ impl Check {
     pub fn test(mut self) -> ExitCode {
         let arguments = Arguments::from_args();
         let is_wanted = |rule: &&&Rule| !arguments.is_filtered_out(&Trial::test(rule.id, || Ok(())));
-        let mut families: Vec<_> = RULES.iter().filter(is_wanted).map(|rule| rule.family()).collect();
+        let rules = self.rules();
+        let mut families: Vec<_> = rules.iter().filter(is_wanted).map(|rule| rule.family()).collect();
         families.dedup();
         // A filter narrows the scenarios, but each finding is charged to the same rule as without it.
         let share = if families.len() == 1 { TEST_CASES / 4 } else { TEST_CASES };
@@ -92,7 +93,7 @@ impl Check {
                 Err(error) => Err(error.into()),
             })
         };
-        libtest_mimic::run(&arguments, RULES.iter().map(trial).collect()).exit_code()
+        libtest_mimic::run(&arguments, rules.iter().map(trial).collect()).exit_code()
     }
 }
 

@@ -5,10 +5,12 @@
 //!
 //! - For a loader written in Rust, implement [`Adapter`] and call [`conformance!`].
 //! - For any [`Subject`], a [`Check`] gives a [`Report`].
+//! - [`Check::property`] adds a rule of your own, and [`Subject::run`] gives the [`History`] of any scenario.
 //! - [`reference`](mod@reference) is a class loader that can be used by itself.
 
 #[cfg(any(feature = "bench", feature = "cli"))]
 pub mod bench;
+mod campaign;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -22,6 +24,7 @@ pub mod history;
 mod input;
 mod judge;
 mod model;
+mod probe;
 mod profile;
 pub mod property;
 pub mod reference;
@@ -31,16 +34,18 @@ mod rules;
 mod run;
 pub mod scenario;
 mod scratch;
+mod session;
 mod shrink;
 mod stage;
 mod subject;
+mod triage;
 
 pub use error::Error;
 pub use generate::exhaustive::Bound;
 pub use generate::{ScenarioStrategy, ScenarioTree};
 pub use history::{ErrorKind, History, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
-pub use report::{Counterexample, Rate, Report, RuleResult, Status};
+pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};
 pub use rules::{Level, RULES, Rule};
 pub use run::{Check, Progress, Shard};
 pub use stage::Location;
@@ -53,3 +58,7 @@ pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_po
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust-guide.md")]
 struct RustGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/properties.md")]
+struct PropertiesGuide;

@@ -34,15 +34,17 @@ pub struct Judge {
 pub struct Judgement {
     /// In the order of the steps. One wrong observation is one case, whoever objects to it.
     pub cases: Vec<Case>,
-    /// The rules whose law held of some call.
-    pub upheld: Vec<&'static Rule>,
+    /// The suite's rules whose law held of some call.
+    pub laws_held: Vec<&'static Rule>,
+    /// The same of the user's.
+    pub properties_held: Vec<&'static Rule>,
     /// The reason for each step that the subject had a part in and the model did not judge.
     pub unjudged: Vec<Unjudged>,
 }
 
 impl Judge {
     pub fn new(target: &Target) -> Self {
-        let has_law = |rule: &&Rule| rule.check.law.is_some() && missing(rule, target).is_empty();
+        let has_law = |rule: &&Rule| rule.is_law() && missing(rule, target).is_empty();
         let laws = RULES.iter().copied().filter(has_law).collect();
         Self { target: target.clone(), laws, properties: Vec::new(), predicts: true }
     }
@@ -56,6 +58,10 @@ impl Judge {
         Self { predicts: false, ..self }
     }
 
+    pub fn cases(&self, scenario: &Scenario, staged: &Staged, history: &History) -> Vec<Case> {
+        self.judge(scenario, &Layout::new(&scenario.entries), staged, history).cases
+    }
+
     /// `layout` indexes the scenario's entries, and `staged` identifies their files.
     pub fn judge(&self, scenario: &Scenario, layout: &Layout<'_>, staged: &Staged, history: &History) -> Judgement {
         let Replay { mut cases, mut steps } = replay(scenario, layout, staged, &self.target, history);
@@ -64,7 +70,7 @@ impl Judge {
             steps.iter_mut().for_each(|step| step.facts.clear());
         }
         let unjudged = steps.iter().filter(|step| step.reaches_subject).filter_map(|step| step.unsure.iter().next());
-        let judgement = Judgement { cases, upheld: Vec::new(), unjudged: unjudged.collect() };
+        let judgement = Judgement { cases, unjudged: unjudged.collect(), ..Judgement::default() };
         let trace = Trace::new(scenario, history, &self.target.profile, staged.salt);
         let describer = Describer { scenario, staged };
         let mut pass = LawPass { target: &self.target, layout, describer, trace: &trace, steps: &steps, judgement };
@@ -104,7 +110,7 @@ impl<'a> LawPass<'a> {
                 }
             }
         }
-        self.judgement.upheld.extend(rules.iter().zip(held).filter_map(|(rule, held)| held.then_some(*rule)));
+        self.judgement.laws_held.extend(rules.iter().zip(held).filter_map(|(rule, held)| held.then_some(*rule)));
     }
 
     fn object(&mut self, rule: &'static Rule, objection: Objection<'a>) {
@@ -162,7 +168,7 @@ impl<'a> LawPass<'a> {
                     None => {}
                 }
             }
-            self.judgement.upheld.extend(held.then_some(rule));
+            self.judgement.properties_held.extend(held.then_some(rule));
             if let Some(objection) = violation {
                 self.insert(Case { aspect: Aspect::Property, ..objection.case(rule, self.describer, <_>::default()) });
             }

@@ -192,7 +192,7 @@ fn a_law_tells_a_right_answer_from_a_wrong_one(
     let (_, right) = judged(&history.replace('$', right), Judge::without_predictions);
     assert_eq!(objections(&right), [""; 0]);
     for law in &wrong.cases[0].deviation.as_ref().unwrap().laws {
-        assert!(right.upheld.contains(law), "{} is not exercised by the right answer", law.id);
+        assert!(right.laws_held.contains(law), "{} is not exercised by the right answer", law.id);
     }
 }
 
@@ -265,7 +265,7 @@ fn no_law_objects_to_what_a_sound_loader_may_do(#[case] history: &str) {
 #[case::one_copy("L0 resource p/A.class -> e0", "stream-agrees url-opens")]
 #[case::no_copy("L0 resource r -> none", "stream-agrees")]
 fn a_law_is_not_exercised_where_it_cannot_fail(#[case] history: &str, #[case] upheld: &str) {
-    let laws: Vec<_> = judged(history, |judge| judge).1.upheld.iter().map(|rule| short(rule.id)).collect();
+    let laws: Vec<_> = judged(history, |judge| judge).1.laws_held.iter().map(|rule| short(rule.id)).collect();
     assert_eq!(laws.join(" "), upheld);
 }
 

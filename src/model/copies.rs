@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 
 use crate::history::{Content, Digest};
-use crate::rules::Copy;
-use crate::rules::Symptom;
+use crate::rules::{Copy, Symptom};
 
 fn failure(observed: &[Content]) -> Option<Symptom> {
     observed.iter().find_map(|content| match content {

@@ -3,8 +3,7 @@
 use std::fmt::Write as _;
 
 use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Observation, Origin, Thrown};
-use crate::rules::Aspect;
-use crate::rules::{Copy, Earlier, Expected, ExpectedClass, Symptom};
+use crate::rules::{Aspect, Copy, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
 

@@ -24,7 +24,6 @@ mod state;
 mod tests;
 mod unjudged;
 
-pub use crate::rules::{Aspect, Case, Copy, Deviation, Expected, Fact, Symptom};
 pub use builtin::application_resource;
 pub use describe::Describer;
 pub use identity::compare_thrown;

@@ -55,6 +55,7 @@ impl Unjudged {
     );
 
     /// The situation, and why sound loaders differ in it.
+    #[cfg(any(feature = "cli", test))]
     pub fn text(self) -> &'static str {
         match self {
             Self::NotDeclared => "The step needs something that the profile or the adapter does not offer.",

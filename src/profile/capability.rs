@@ -16,10 +16,14 @@ pub enum Capability {
     Http,
     /// Can have more than one entry on its path.
     SeveralEntries,
+    /// Can be built with no entry on its path.
+    EmptyPath,
     /// Can import from more than one sibling.
     SeveralSiblings,
     /// Serves the files on its own path as resources.
     Resources,
+    /// Opens a resource as a stream by a method of its own, which a Rust adapter does not have.
+    Streams,
     /// Gives packages the attributes in their jar's manifest.
     PackageAttributes,
     /// Enforces sealed packages.

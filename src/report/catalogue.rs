@@ -2,6 +2,9 @@
 
 use std::fmt::Write as _;
 
+use enumset::EnumSet;
+
+use crate::model::Unjudged;
 use crate::rules::{FAMILIES, RULES, Rule};
 
 /// One line for each rule.
@@ -11,6 +14,21 @@ pub fn list() -> String {
 
 fn needs(rule: &Rule) -> String {
     rule.needs.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+fn judged_by(rule: &Rule) -> &'static str {
+    match (rule.is_law(), !rule.check.aspects.is_empty()) {
+        (true, true) => "law, model",
+        (true, false) => "law",
+        (false, true) => "model",
+        (false, false) => "probes",
+    }
+}
+
+/// What a report means by the reason `name` for leaving steps unjudged.
+pub fn explain_unjudged(name: &str) -> Option<String> {
+    let reason = EnumSet::<Unjudged>::all().iter().find(|reason| reason.to_string() == name)?;
+    Some(format!("{reason} (not judged)\n\n{}\n", reason.text()))
 }
 
 /// All that is known of one rule.
@@ -37,17 +55,18 @@ pub fn markdown() -> String {
     for family in FAMILIES {
         let _ = write!(
             out,
-            "\n### {family}\n\n| Rule | Level | What must hold | Source | Needs |\n|---|---|---|---|---|\n"
+            "\n### {family}\n\n| Rule | Level | What must hold | Source | Needs | Judged by |\n|---|---|---|---|---|---|\n"
         );
         for rule in RULES.iter().filter(|rule| rule.family() == *family) {
             let _ = writeln!(
                 out,
-                "| `{}` | {} | {} | {} | {} |",
+                "| `{}` | {} | {} | {} | {} | {} |",
                 rule.id,
                 rule.level,
                 rule.statement,
                 rule.source,
-                needs(rule)
+                needs(rule),
+                judged_by(rule)
             );
         }
     }

@@ -304,6 +304,11 @@ pub struct Deviation {
 }
 
 impl Case {
+    /// The user's rule that it violates, if it is a case of one.
+    pub fn property(&self) -> Option<&'static Rule> {
+        if self.aspect == Aspect::Property { self.deviation.as_ref()?.laws.first().copied() } else { None }
+    }
+
     pub fn symptom(&self) -> Option<Symptom> {
         self.deviation.as_ref().map(|deviation| deviation.symptom)
     }

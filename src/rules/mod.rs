@@ -5,6 +5,7 @@ mod case;
 mod expected;
 mod law;
 mod oracle;
+mod property;
 mod rule;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ pub use call::{Call, CallId, Method};
 pub use case::{Aspect, Case, Deviation, Fact, Symptom};
 pub use expected::{Copy, Earlier, Expected, ExpectedClass};
 pub use law::{Due, Law, Verdict, expect, expect_same, only_if};
+pub use property::{property, validate_ids, with_properties};
 pub use rule::{Level, Rule};
 pub use trace::Trace;
 
@@ -68,7 +70,7 @@ families! {
         loading_never_initialises, initialised_once;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
         no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
-        multi_release, package_attributes, sealed_packages, code_source, added_entry, http;
+        multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own;
     lifecycle: redeploy_sees_new_bytes, close_releases_files, close_harms_no_other, closed_keeps_classes, collectable,
@@ -77,30 +79,39 @@ families! {
         interrupt_flag_kept;
 }
 
+/// The rule that a refused shape of path, or a missing feature, is charged to.
+pub static LIMITS_DECLARED: &Rule = &classpath::limits_declared::RULE;
+
 /// The rule with this id, or a message that names the nearest.
 pub fn find(id: &str) -> Result<&'static Rule, String> {
-    RULES.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| unknown(id))
+    find_among(RULES, id)
+}
+
+pub fn find_among(rules: &[&'static Rule], id: &str) -> Result<&'static Rule, String> {
+    rules.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| unknown(rules, id))
 }
 
 /// The rules that any of `patterns` names, by id with wildcards or by family; with no pattern, all.
-pub fn select(patterns: &[String]) -> Result<Vec<&'static Rule>, String> {
-    let mut chosen = vec![patterns.is_empty(); RULES.len()];
+pub fn select(rules: &[&'static Rule], patterns: &[String]) -> Result<Vec<&'static Rule>, String> {
+    let mut chosen = vec![patterns.is_empty(); rules.len()];
     for pattern in patterns.iter().map(|pattern| pattern.trim()) {
         let (wildcard, mut matched) = (WildMatch::new_case_insensitive(pattern), false);
-        for (rule, chosen) in RULES.iter().zip(&mut chosen) {
+        for (rule, chosen) in rules.iter().zip(&mut chosen) {
             if wildcard.matches(rule.id) || pattern.eq_ignore_ascii_case(rule.family()) {
                 (*chosen, matched) = (true, true);
             }
         }
-        matched.then_some(()).ok_or_else(|| unknown(pattern))?;
+        if !matched {
+            return Err(unknown(rules, pattern));
+        }
     }
-    Ok(RULES.iter().zip(chosen).filter_map(|(rule, chosen)| chosen.then_some(*rule)).collect())
+    Ok(rules.iter().zip(chosen).filter_map(|(rule, chosen)| chosen.then_some(*rule)).collect())
 }
 
-fn unknown(id: &str) -> String {
+fn unknown(rules: &[&Rule], id: &str) -> String {
     let likeness = |rule: &Rule| strsim::sorensen_dice(rule.id, id);
     let nearest =
-        RULES.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))).map_or("", |rule| rule.id);
+        rules.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))).map_or("", |rule| rule.id);
     format!("there is no rule {id:?}; did you mean {nearest}? `loadercheck rules` lists them all")
 }
 

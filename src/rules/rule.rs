@@ -80,6 +80,11 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// Whether it is a predicate over the history, which holds under any policy and needs no prediction.
+    pub fn is_law(&self) -> bool {
+        self.check.law.is_some()
+    }
+
     /// The part of the id before the slash.
     pub fn family(&self) -> &'static str {
         self.id.split_once('/').map_or(self.id, |(family, _)| family)

@@ -71,7 +71,7 @@ fn no_failure_is_without_a_rule() {
 #[test]
 fn rules_are_found_by_id_and_chosen_by_pattern() {
     let ids = |patterns: &[&str]| {
-        let chosen = select(&patterns.iter().map(|&each| each.to_owned()).collect::<Vec<_>>())?;
+        let chosen = select(RULES, &patterns.iter().map(|&each| each.to_owned()).collect::<Vec<_>>())?;
         Ok::<_, String>(chosen.iter().map(|rule| rule.id).collect::<Vec<_>>())
     };
     assert_eq!(ids(&[]).unwrap().len(), RULES.len());

@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::search::Progress;
 use super::supply::Shard;
-use crate::profile::Profile;
+use crate::judge::Judge;
+use crate::profile::{Profile, Target};
+use crate::rules::{self, Call, Rule, Verdict};
 use crate::subject::Subject;
 
 /// The scenarios of a default run: ten turns through the generator's themes.
 pub const DEFAULT_CASES: u64 = 4160;
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(8);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(8);
 const MAX_DEFAULT_JOBS: usize = 4;
 
 /// One run of the suite on one subject.
@@ -40,10 +42,13 @@ pub struct Check {
     pub(crate) only: Vec<String>,
     /// The families whose scenarios are generated, if not those of the selected rules.
     pub(crate) focus: Option<Vec<&'static str>>,
+    /// The user's own rules.
+    pub(crate) properties: Vec<&'static Rule>,
+    pub(crate) laws_only: bool,
     pub(crate) strict: bool,
     pub(crate) fail_fast: bool,
-    /// With `fail_fast`, only this rule's finding ends the run.
-    pub(crate) stop_at: Option<String>,
+    /// It keeps a record of what has been reported.
+    pub(crate) campaign: bool,
     pub(crate) out: Option<PathBuf>,
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) write_baseline: bool,
@@ -65,9 +70,11 @@ impl Check {
             shard: Shard::WHOLE,
             only: Vec::new(),
             focus: None,
+            properties: Vec::new(),
+            laws_only: false,
             strict: false,
             fail_fast: false,
-            stop_at: None,
+            campaign: false,
             out: None,
             baseline: None,
             write_baseline: false,
@@ -111,6 +118,47 @@ impl Check {
         Self { only: patterns.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Adds a rule of your own, as a `must`. `law` sees each call on the subject's loaders; [`crate::property`] has
+    /// the terms for it. `id` is `family/name`, and `statement` says in a sentence what must hold.
+    ///
+    /// ```
+    /// use loadercheck::property::{expect, only_if};
+    /// use loadercheck::{Check, Status, Subject, reference::Order};
+    ///
+    /// let check = Check::new(Subject::reference(Order::ParentFirst)).cases(64);
+    /// let check = check.property("ours/no-default-package", "Every class has a package.", |call| {
+    ///     only_if(call.is_search())?;
+    ///     expect(call.class()?.name.contains('.'), "ClassNotFoundException")
+    /// });
+    /// assert_ne!(check.run()?.rule("ours/no-default-package").unwrap().status, Status::NotExercised);
+    /// # Ok::<(), loadercheck::Error>(())
+    /// ```
+    pub fn property(
+        mut self,
+        id: &'static str,
+        statement: &'static str,
+        law: impl Fn(Call<'_>) -> Option<Verdict> + Send + Sync + 'static,
+    ) -> Self {
+        self.properties.push(rules::property(id, statement, Box::leak(Box::new(law))));
+        self
+    }
+
+    /// Switches the model's predictions off, to show what the laws catch by themselves.
+    #[doc(hidden)]
+    pub fn laws_only(self) -> Self {
+        Self { laws_only: true, ..self }
+    }
+
+    /// Ours and the user's, selected or not.
+    pub(crate) fn rules(&self) -> Vec<&'static Rule> {
+        rules::with_properties(&self.properties)
+    }
+
+    pub(crate) fn judge(&self, target: &Target) -> Judge {
+        let judge = Judge::new(target).with_properties(&self.properties);
+        if self.laws_only { judge.without_predictions() } else { judge }
+    }
+
     /// Lets a broken `should` fail the run too.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
@@ -119,12 +167,6 @@ impl Check {
     /// Stops at the first finding that fails the run.
     pub fn fail_fast(self, fail_fast: bool) -> Self {
         Self { fail_fast, ..self }
-    }
-
-    /// Stops at the first finding of `rule`.
-    #[doc(hidden)]
-    pub fn stop_at(self, rule: &str) -> Self {
-        Self { fail_fast: true, stop_at: Some(rule.to_owned()), ..self }
     }
 
     /// Saves findings under this folder, and replays those that are there first.

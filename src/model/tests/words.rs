@@ -116,3 +116,23 @@ fn every_reason_has_a_test() {
         assert!(tables.contains(&format!("?{reason:?}")), "{reason}");
     }
 }
+
+#[test]
+fn conformance_md_lists_the_reasons() {
+    const START: &str = "<!-- unjudged:start -->\n";
+    let row = |reason: Unjudged| {
+        let laws = if Unjudged::BEYOND_LAWS.contains(reason) { "silent" } else { "apply" };
+        format!("| `{reason}` | {} | {laws} |\n", reason.text())
+    };
+    let rows: String = EnumSet::<Unjudged>::all().iter().map(row).collect();
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("CONFORMANCE.md");
+    let page = std::fs::read_to_string(&path).unwrap();
+    let (before, rest) = page.split_once(START).unwrap();
+    let after = &rest[rest.find("<!-- unjudged:end -->").unwrap()..];
+    let current = format!("{before}{START}\n| Reason | Situation | Laws |\n|---|---|---|\n{rows}\n{after}");
+    if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
+        std::fs::write(&path, &current).unwrap();
+    } else {
+        assert!(page == current, "CONFORMANCE.md is stale: run this test with LOADERCHECK_UPDATE=1");
+    }
+}

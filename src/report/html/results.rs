@@ -6,7 +6,6 @@ use super::text::{anchor, badge, breakable, prose};
 use crate::report::data::{Report, RuleResult};
 use crate::report::describe::printable;
 use crate::report::standing::{Standing, families, tally, title};
-use crate::rules;
 
 pub fn render(report: &Report) -> Markup {
     let runs = report.runs();
@@ -43,7 +42,7 @@ fn row(runs: &[Report], result: &RuleResult, most: u64) -> Markup {
         tr {
             th scope="row" {
                 code { (printable(&result.id)) } " " span.level { (result.level) }
-                @if let Ok(rule) = rules::find(&result.id) { div.statement { (prose(rule.statement)) } }
+                @if let Some(statement) = result.statement() { div.statement { (prose(&printable(statement))) } }
             }
             @for (position, run) in runs.iter().enumerate() {
                 td { @match run.rule(&result.id) {
@@ -59,8 +58,8 @@ fn cell(position: usize, run: &Report, result: &RuleResult, most: u64) -> Markup
     let (standing, scale) = (Standing::of(run, result), |count: u64| (count as f64).ln_1p());
     html! {
         div.outcome {
-            @if result.counterexample.is_some() {
-                a href={ "#" (anchor(position, result)) } { (badge(standing)) }
+            @if let Some(cause) = run.causes.iter().position(|cause| cause.rule == result.id) {
+                a href={ "#" (anchor(position, cause)) } { (badge(standing)) }
             } @else { (badge(standing)) }
             @if result.exercised > 0 { span.number { (result.exercised) } }
         }

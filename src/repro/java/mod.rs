@@ -19,8 +19,9 @@ use text::{comment, literal, method};
 
 use super::fault::Fault;
 use crate::error::Result;
-use crate::model::{Aspect, Expected, Layout, application_resource, expectations};
+use crate::model::{Layout, application_resource, expectations};
 use crate::report::printable;
+use crate::rules::{Aspect, Expected};
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
 use crate::scenario::{Code, Scenario, Step};
 use crate::stage::{Stage, Staged};

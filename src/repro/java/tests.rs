@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::program;
 use crate::history::ErrorKind;
-use crate::model::{Aspect, Case, Deviation, Expected, Layout, Symptom, expectations};
+use crate::model::{Layout, expectations};
 use crate::profile::{Profile, Source, Target};
 use crate::repro::fault::Fault;
-use crate::rules::RULES;
+use crate::rules::{Aspect, Case, Deviation, Expected, RULES, Symptom};
 use crate::scenario::Scenario;
 use crate::subject::java::{JavaLoader, Jvm};
 

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::history::{History, Loss, Observation};
 use crate::subject::driver::{Driver, Launcher};
 use crate::subject::patience::{Patience, TICK, Watched};
-use crate::subject::protocol::{Greeting, Request, VERSION};
+use crate::subject::protocol::{Greeting, Request};
 
 const STACK_BYTES: usize = 16 << 20;
 
@@ -54,10 +54,7 @@ impl<A: Adapter> Launcher for InProcess<A> {
         let thread = std::thread::Builder::new().name(THREAD_NAME.into()).stack_size(STACK_BYTES).spawn(serve);
         let thread = thread.map_err(|error| Error::Start(format!("cannot start a thread: {error}")))?;
         match started.recv() {
-            Ok(watched) => Ok((
-                Box::new(ThreadDriver { requests, woken, done, watched }),
-                Greeting { protocol: VERSION, ..Greeting::default() },
-            )),
+            Ok(watched) => Ok((Box::new(ThreadDriver { requests, woken, done, watched }), super::greeting())),
             Err(_) => Err(Error::Start(format!(
                 "making the adapter: {}",
                 thread.join().err().map(|panic| panic_words(&*panic)).unwrap_or_default()

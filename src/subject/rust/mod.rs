@@ -13,3 +13,11 @@ pub use in_process::InProcess;
 pub use race::pause_point;
 pub use reference::Reference;
 pub use serve::serve;
+
+use super::protocol::{Greeting, VERSION};
+use crate::profile::Capability;
+
+/// An adapter has one method for a resource, so its stream cannot disagree with its URL.
+fn greeting() -> Greeting {
+    Greeting { protocol: VERSION, lacks: vec![Capability::Streams], ..Greeting::default() }
+}

@@ -5,12 +5,12 @@ use std::io::{self, BufRead, BufWriter, Write};
 use super::adapter::Adapter;
 use super::host::Runner;
 use crate::history::Observation;
-use crate::subject::protocol::{Greeting, Request, VERSION};
+use crate::subject::protocol::Request;
 
 /// Answers requests on standard input until it ends.
 pub fn serve<A: Adapter>(mut runner: Runner<A>) -> io::Result<()> {
     let mut out = BufWriter::new(claim_stdout()?);
-    send(&mut out, &Greeting { protocol: VERSION, ..Greeting::default() })?;
+    send(&mut out, &super::greeting())?;
     for line in io::stdin().lock().lines() {
         let request: Request = serde_json::from_str(&line?)?;
         let mut written = Ok(());

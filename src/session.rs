@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::history::{History, Loss};
-use crate::model::{Case, Layout};
-use crate::profile::Target;
 use crate::scenario::Scenario;
 use crate::stage::{Stage, Staged};
 use crate::subject::protocol::{Greeting, Mode, Request, is_deadlock};
@@ -52,14 +50,8 @@ pub struct Executed {
     pub history: History,
     /// The subject had to be stopped afterwards.
     pub lost: bool,
-}
-
-impl Executed {
-    pub fn cases(&self, scenario: &Scenario, target: &Target) -> Vec<Case> {
-        crate::judge::Judge::new(target)
-            .judge(scenario, &Layout::new(&scenario.entries), &self.staged, &self.history)
-            .cases
-    }
+    /// It was stopped for a silence that was shorter than the whole timeout.
+    pub hurried: bool,
 }
 
 pub struct Session {
@@ -150,10 +142,11 @@ impl Session {
             if history.loss.is_some() || last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen)) {
                 drop(driver);
                 self.pace.waste(start);
-                each(position, Executed { staged, history, lost: true });
+                let hurried = history.loss == Some(Loss::Hang) && timeout < self.pace.timeout;
+                each(position, Executed { staged, history, lost: true, hurried });
                 return Ok(position + 1);
             }
-            each(position, Executed { staged, history, lost: false });
+            each(position, Executed { staged, history, lost: false, hurried: false });
         }
         self.driver = Some(driver);
         Ok(requests.len())

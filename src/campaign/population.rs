@@ -10,8 +10,9 @@ use super::corpus::Corpus;
 use crate::error::Result;
 use crate::generate::Dice;
 use crate::history::History;
-use crate::model::{Case, Fact, Layout, situations};
+use crate::model::{Layout, situations};
 use crate::profile::Target;
+use crate::rules::{Case, Fact};
 use crate::scenario::Scenario;
 use crate::shrink::excerpt;
 
@@ -50,7 +51,7 @@ struct Member {
     path: Option<PathBuf>,
 }
 
-pub struct Stock {
+pub struct Population {
     members: Vec<Member>,
     /// A bit for each combination of aspect and situation that has held.
     seen: Vec<u64>,
@@ -68,7 +69,7 @@ fn hash(value: impl std::hash::Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }
 
-impl Stock {
+impl Population {
     pub fn new(dice: Dice<'static>) -> Self {
         Self { members: Vec::new(), seen: vec![0; SEEN_BITS / 64], inherited: HashSet::default(), dice }
     }
