@@ -2,16 +2,17 @@
 
 mod support;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::process::{Command, ExitCode};
 
 use loadercheck::history::{Definer, Loss};
 use loadercheck::property::{Call, Verdict, expect, only_if};
-use loadercheck::reference::Order;
+use loadercheck::reference::{self, ClassLoader, Order};
 use loadercheck::scenario::{Class, Entry, EntryKind, Loader, Parent, Scenario, Step};
-use loadercheck::{Check, Profile, Report, Status, Subject};
+use loadercheck::{Adapter, Check, Location, Outcome, Profile, Reference, Report, Status, Subject};
 use proptest::prelude::*;
 use rstest::rstest;
-use support::toy_vm::{Flaw, ToyVm};
 
 const JAVAX: &str = "plugins/javax-from-host";
 
@@ -62,13 +63,53 @@ fn a_property_finds_and_shrinks_a_fault_of_a_java_loader() {
     assert!(include_str!("../docs/properties.md").contains(&result.to_string()), "{result}");
 }
 
+/// The reference loader behind one cache for all its loaders.
+#[derive(Default)]
+struct CachesByName(RefCell<HashMap<String, reference::Class>>);
+
+const BASE: Reference = Reference(Order::ParentFirst);
+
+impl Adapter for CachesByName {
+    type Loader = ClassLoader;
+    type Class = reference::Class;
+
+    fn application_loader(&self, path: &Location) -> Outcome<ClassLoader> {
+        BASE.application_loader(path)
+    }
+
+    fn new_loader(&self, parent: Option<&ClassLoader>, path: &[Location]) -> Outcome<ClassLoader> {
+        BASE.new_loader(parent, path)
+    }
+
+    fn load(&self, loader: &ClassLoader, name: &str) -> Outcome<Self::Class> {
+        let mut cache = self.0.borrow_mut();
+        if !cache.contains_key(name) {
+            cache.insert(name.to_owned(), BASE.load(loader, name)?);
+        }
+        Ok(cache[name].clone())
+    }
+
+    fn name(&self, class: &Self::Class) -> String {
+        BASE.name(class)
+    }
+
+    fn same_class(&self, a: &Self::Class, b: &Self::Class) -> bool {
+        a == b
+    }
+
+    fn defined_by(&self, class: &Self::Class, loader: &ClassLoader) -> bool {
+        BASE.defined_by(class, loader)
+    }
+}
+
 #[test]
 fn proptest_finds_and_shrinks_a_fault_of_a_rust_loader() {
-    classes_come_from_ancestors(&Subject::serial(|| ToyVm::new(Flaw::None)));
-    let faulty = || classes_come_from_ancestors(&Subject::serial(|| ToyVm::new(Flaw::ArraysByName)));
+    classes_come_from_ancestors(&Subject::reference(Order::ParentFirst));
+    let faulty = || classes_come_from_ancestors(&Subject::serial(CachesByName::default));
     let message = *std::panic::catch_unwind(faulty).unwrap_err().downcast::<String>().unwrap();
     let (_, minimal) = message.split_once("minimal failing input").unwrap();
-    assert_eq!(["Loader {", "Class {", "Load {"].map(|part| minimal.matches(part).count()), [2, 1, 2], "{message}");
+    // Each request is a `name` in a step, and the one other `name` is that of the class.
+    assert_eq!(["Loader {", "Class {", " name: "].map(|part| minimal.matches(part).count()), [2, 1, 3], "{message}");
 }
 
 fn never_p_a(call: Call) -> Option<Verdict> {
