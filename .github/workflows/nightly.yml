@@ -66,7 +66,7 @@ jobs:
           - suites/agreement/run
           - suites/field/run.py
           - .ci/nightly/install
-          - cargo install --locked cargo-mutants && .ci/nightly/mutants
+          - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
