@@ -30,7 +30,7 @@ fn stable(report: &Report, rule: &str) -> String {
 }
 
 fn assert_caught(name: &str, rule: &str, check: Check, since: u16) {
-    let mut report = check.clone().jobs(1).stop_at(rule).run().unwrap();
+    let mut report = check.clone().jobs(1).fail_fast(true).run().unwrap();
     if report.release < since {
         return;
     }

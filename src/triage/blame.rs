@@ -3,8 +3,9 @@
 use enumset::{EnumSet, enum_set};
 
 use super::traits::{Attribute, Traits};
-use super::violation::{Kind, Violation};
-use crate::model::{Aspect, Case, Fact};
+use super::violation::{Failure, Kind, Violation};
+use crate::history::ErrorKind;
+use crate::model::{Aspect, Case, Expected, Fact};
 use crate::rules::{self, Level, Rule};
 use crate::scenario::names::is_binary_name;
 use crate::scenario::{Class, Name, Route, Scenario, Step};
@@ -16,9 +17,13 @@ const MAX_NAMES: usize = 12;
 const PLAIN_FACTS: EnumSet<Fact> =
     enum_set!(Fact::Own | Fact::Delegated | Fact::Shadowed | Fact::Miss | Fact::RaceForOne | Fact::RaceForSeveral);
 
-/// The rule of a minimum, every fact of which is needed for the failure.
-pub fn rule(minimum: &Violation) -> &'static Rule {
-    let likeliest = rules::broken_by(&minimum.case).next().expect("every deviation breaks some rule");
+/// The rule of a minimum, every fact of which is needed for the failure, but for a folder that its `trigger` lacks.
+pub fn rule(minimum: &Violation, trigger: &Kind) -> &'static Rule {
+    let mut case = minimum.case.clone();
+    if !trigger.traits.has_folder() {
+        case.facts -= Fact::Folder;
+    }
+    let likeliest = rules::broken_by(&case).next().expect("every deviation breaks some rule");
     let refuses_a_shape = minimum.kind.traits.details.iter().any(|(attribute, _)| *attribute == Attribute::PathShape);
     if refuses_a_shape && likeliest.level == Level::Must { rules::LIMITS_DECLARED } else { likeliest }
 }
@@ -48,17 +53,20 @@ pub struct Question {
     steps: std::ops::Range<usize>,
     /// It was made by taking things away, so a miss would be its own doing.
     may_miss: bool,
+    /// If set, no other failure counts.
+    failure: Option<Failure>,
 }
 
 impl Question {
     fn last_step_of(scenario: &Scenario, may_miss: bool) -> Self {
         let count = scenario.steps.len();
-        Self { scenario: without_unused(scenario), steps: count.saturating_sub(1)..count, may_miss }
+        Self { scenario: without_unused(scenario), steps: count.saturating_sub(1)..count, may_miss, failure: None }
     }
 
     pub fn is_answered_by(&self, seen: &Violation) -> bool {
         self.steps.contains(&seen.case.step)
             && Aspect::LOOKUPS.contains(seen.case.aspect)
+            && self.failure.as_ref().is_none_or(|failure| *failure == seen.kind.failure)
             && (self.may_miss || !seen.case.facts.contains(Fact::Miss))
     }
 }
@@ -70,7 +78,7 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     if !follows_from_lookups.contains(minimum.case.aspect) || guilty >= scenario.steps.len() {
         return Vec::new();
     }
-    let ending = |step| edited(scenario, |copy| _ = copy.steps.splice(guilty.., [step]));
+    let ending = |step| ending(minimum, [step]);
     let plain = edited(scenario, |copy| {
         let classes = copy.entries_mut().iter_mut().flat_map(|entry| &mut entry.classes);
         classes.for_each(|class| *class = Class { release: class.release, ..Class::new(class.name.clone()) });
@@ -78,15 +86,22 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     let earlier_loads = scenario.steps.iter().flat_map(Step::asks).map(|ask| Step::load(ask.loader, ask.name));
     let in_plain_files = parts(minimum).chain(earlier_loads.take(MAX_NAMES));
 
-    let earlier_steps = (guilty > 0).then(|| Question { scenario: scenario.clone(), steps: 0..guilty, may_miss: true });
+    let earlier_steps =
+        (guilty > 0).then(|| Question { scenario: scenario.clone(), steps: 0..guilty, may_miss: true, failure: None });
     let may_miss = minimum.case.facts.contains(Fact::Miss);
     let simpler = (parts(minimum).map(|load| (ending(load), true)))
         .chain(in_plain_files.map(|load| (Scenario { steps: vec![load], ..plain.clone() }, may_miss)))
+        .chain(with_less_history(minimum).into_iter().map(|question| (question, may_miss)))
         .filter(|(question, _)| question != scenario);
-    earlier_steps
-        .into_iter()
-        .chain(simpler.map(|(question, may_miss)| Question::last_step_of(&question, may_miss)))
-        .collect()
+    let simpler = simpler.map(|(question, may_miss)| Question::last_step_of(&question, may_miss));
+    // Where "not found" is a right answer, a loader that cannot say it fails for any name.
+    let deviation = minimum.deviation();
+    let may_be_absent = matches!(deviation.expected, Expected::Throws(errors) if errors.contains(ErrorKind::NotFound));
+    let plain_miss = deviation.ask.as_ref().filter(|_| may_be_absent).map(|ask| Question {
+        failure: Some(minimum.kind.failure.clone()),
+        ..Question::last_step_of(&ending(Step::load_by(ask.route, ask.loader, "p.Z")), true)
+    });
+    earlier_steps.into_iter().chain(simpler).chain(plain_miss).collect()
 }
 
 /// The loads that the guilty step is made of: each name, from each of the subject's loaders that should have been asked.
@@ -98,4 +113,21 @@ fn parts(minimum: &Violation) -> impl Iterator<Item = Step> {
         let routed = (route != Route::Direct).then(|| Step::load_by(route, *node, name.clone()));
         std::iter::once(Step::load(*node, name.clone())).chain(routed)
     })
+}
+
+/// With `last` in place of the guilty step.
+fn ending(minimum: &Violation, last: impl IntoIterator<Item = Step>) -> Scenario {
+    edited(&minimum.scenario, |copy| _ = copy.steps.splice(minimum.case.step.., last))
+}
+
+/// Without one earlier step; and a race or a cast as one load after another, in both orders.
+fn with_less_history(minimum: &Violation) -> Vec<Scenario> {
+    let without = |index| edited(&minimum.scenario, |copy| _ = copy.steps.remove(index));
+    let mut scenarios: Vec<_> = (0..minimum.case.step).take(MAX_NAMES).map(without).collect();
+    let asks = minimum.scenario.steps[minimum.case.step].asks();
+    if asks.len() > 1 {
+        let loads = || asks.iter().map(|ask| Step::load_by(ask.route, ask.loader, ask.name.clone()));
+        scenarios.extend([ending(minimum, loads()), ending(minimum, loads().rev())]);
+    }
+    scenarios
 }

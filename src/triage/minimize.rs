@@ -3,6 +3,7 @@
 use super::trial::{Effort, Runner};
 use super::violation::{Kind, Violation};
 use crate::error::Result;
+use crate::model::Fact;
 use crate::scenario::{EntryKind, Scenario};
 use crate::shrink::{Reducer, edited, shortcuts};
 
@@ -37,9 +38,13 @@ pub fn minimize(runner: &mut Runner<'_>, start: Violation, effort: Effort, known
     Ok(best)
 }
 
-/// The kind of a minimum, less its folder if a jar fails too.
+/// The kind of a minimum, less what any minimum has: its folder, if a jar fails too.
 pub fn trigger(runner: &mut Runner<'_>, minimum: &Violation, effort: Effort) -> Result<Kind> {
     let mut trigger = minimum.kind.clone();
+    // A fault that is about a file or its name strikes wherever the loader comes across it.
+    if trigger.traits.specifics().next().is_some() {
+        trigger.traits.facts -= Fact::Own;
+    }
     let in_jars = edited(&minimum.scenario, |copy| {
         let folders = copy.entries_mut().iter_mut().filter(|entry| entry.kind == EntryKind::Folder);
         folders.for_each(|entry| entry.kind = EntryKind::Jar);

@@ -2,7 +2,7 @@
 //!
 //! A violation is shrunk to a minimum, whose traits are its trigger. If that holds the trigger of a known finding, or
 //! rests on a plainer failure, the violation is a duplicate. Otherwise it is a new finding. Once a trigger is known, the
-//! violations that have it are sampled: each trait that comes with it is shrunk away at least once.
+//! violations that have it are sampled: a few are shrunk, and one with each further trait is run again.
 
 mod blame;
 mod group;
@@ -24,18 +24,21 @@ pub use traits::Traits;
 pub use trial::{Isolation, Trials};
 pub use violation::{Kind, Violation};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::report::Rate;
 use crate::rules::Rule;
 use crate::scenario::Scenario;
-use crate::shrink::size;
+use crate::shrink::{shortcuts, size};
 use minimize::{minimize, trigger};
 use reproduce::{LEAST_RECURRENCES, every_time, patiently, steadily};
-use traits::{Attribute, Trait};
+use traits::Trait;
 use trial::{Effort, Runner};
 
 /// How often a violation is shrunk again after it has ended in a finding whose trigger it did not have.
 const RETRIES: usize = 3;
+/// How many violations that have a known trigger are shrunk all the way, and the most classes that they may have.
+const SHRUNK_SAMPLES: usize = 2;
+const SMALL_SCENARIO: usize = 40;
 
 /// When a failure shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,14 +74,30 @@ struct Pattern {
     trigger: Kind,
     recurrence: Recurrence,
     finding: usize,
+    /// How many violations have been shrunk to it.
+    shrunk: usize,
+    /// How many with each trait have been shown to belong to it.
+    samples: HashMap<Trait, usize>,
+}
+
+impl Pattern {
+    fn has_sampled(&self, kind: &Kind) -> bool {
+        // Chance or state can break any step, so it takes more to tell another fault from them.
+        let enough = if self.recurrence == Recurrence::Always { 1 } else { 4 };
+        let is_sampled = |each| self.samples.get(&each).is_some_and(|&count| count >= enough);
+        self.trigger.includes(kind) && kind.traits.iter().all(is_sampled)
+    }
+
+    fn note_sample(&mut self, kind: &Kind, was_shrunk: bool) {
+        self.shrunk += usize::from(was_shrunk);
+        kind.traits.iter().for_each(|each| *self.samples.entry(each).or_default() += 1);
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Triage {
     pub findings: Vec<Finding>,
     patterns: Vec<Pattern>,
-    /// How many violations with each trait have been shown to belong to each pattern.
-    samples: HashMap<(usize, Trait), usize>,
     /// Violations that trials have shown on the way, and that are yet to be examined.
     queue: Vec<Violation>,
     queued_kinds: HashSet<Kind>,
@@ -98,9 +117,15 @@ impl Triage {
         fatal.filter_map(|trigger| trigger.traits.foreseeable()).collect()
     }
 
-    /// The next violation that a trial has met on the way.
+    /// The next violation that a trial has met on the way. Trials are cut from the search's scenarios, which have
+    /// already been sampled for what always fails.
     pub fn next_queued(&mut self) -> Option<Violation> {
-        self.queue.pop()
+        while let Some(violation) = self.queue.pop() {
+            if self.pattern(&violation.kind, Recurrence::Always).is_none() {
+                return Some(violation);
+            }
+        }
+        None
     }
 
     /// The finding that `violation` belongs to; `None` only for a silence that ended once it was waited out.
@@ -111,19 +136,14 @@ impl Triage {
         violation: &Violation,
         earlier: &[&Scenario],
     ) -> Result<Option<usize>> {
-        let pattern = match self.already_sampled(&violation.kind) {
-            Some(pattern) => Some(pattern),
+        let pattern = self.with_runner(trials, |triage, runner| match triage.sample(runner, violation)? {
+            Some(pattern) => Ok::<_, Error>(Some(pattern)),
             None => {
-                let shown =
-                    self.with_runner(trials, |triage, runner| triage.investigate(runner, violation, earlier))?;
-                for (pattern, each) in
-                    shown.iter().flat_map(|&shown| violation.kind.traits.iter().map(move |each| (shown, each)))
-                {
-                    *self.samples.entry((pattern, each)).or_default() += 1;
-                }
-                shown
+                let shown = triage.investigate(runner, violation, earlier)?;
+                shown.iter().for_each(|&pattern| triage.patterns[pattern].note_sample(&violation.kind, true));
+                Ok(shown)
             }
-        };
+        })?;
         Ok(pattern.map(|pattern| self.patterns[pattern].finding))
     }
 
@@ -136,17 +156,28 @@ impl Triage {
         result
     }
 
-    /// A pattern that enough violations with each trait of `kind` have been shown to belong to.
-    fn already_sampled(&self, kind: &Kind) -> Option<usize> {
-        self.patterns.iter().enumerate().position(|(position, pattern)| {
-            // Chance or state can break any step, so it takes more to tell another fault from them.
-            let enough = if pattern.recurrence == Recurrence::Always { 1 } else { 4 };
-            let is_sampled = |each| {
-                matches!(each, Trait::Detail((Attribute::Spelling, _))) && pattern.recurrence == Recurrence::Always
-                    || self.samples.get(&(position, each)).is_some_and(|&count| count >= enough)
-            };
-            pattern.trigger.includes(kind) && kind.traits.iter().all(is_sampled)
-        })
+    /// The pattern of `violation`, if enough like it have been shown to belong there.
+    fn sample(&mut self, runner: &mut Runner<'_>, violation: &Violation) -> Result<Option<usize>> {
+        let kind = &violation.kind;
+        if let Some(pattern) = self.patterns.iter().position(|pattern| pattern.has_sampled(kind)) {
+            return Ok(Some(pattern));
+        }
+        let isolation = self.isolation();
+        let Some(position) = self.pattern(kind, Recurrence::Always) else { return Ok(None) };
+        if self.patterns[position].shrunk < SHRUNK_SAMPLES && violation.scenario.class_count() <= SMALL_SCENARIO {
+            return Ok(None);
+        }
+        // For a trait that is new, it is enough to cut away all that the step does not meet itself.
+        let lacks_trigger = |seen: &Violation| {
+            seen.kind.failure == kind.failure && self.pattern(&seen.kind, Recurrence::Always).is_none()
+        };
+        for shortcut in shortcuts(&violation.scenario, violation.case.step).into_iter().take(2) {
+            if runner.find(shortcut, Effort::once(isolation), lacks_trigger)?.is_some() {
+                return Ok(None);
+            }
+        }
+        self.patterns[position].note_sample(kind, false);
+        Ok(Some(position))
     }
 
     fn pattern(&self, kind: &Kind, recurrence: Recurrence) -> Option<usize> {
@@ -212,7 +243,8 @@ impl Triage {
         {
             return Ok(Some(pattern));
         }
-        Ok(Some(self.add_finding(violation.clone(), blame::plain_kind(violation), Recurrence::Rarely, Some(rate))))
+        let witness = Violation { scenario: reproduce::up_to_guilty_step(violation).into(), ..violation.clone() };
+        Ok(Some(self.add_finding(witness, blame::plain_kind(violation), Recurrence::Rarely, Some(rate))))
     }
 
     /// Shrinks `start` until it ends in a pattern whose trigger it has. `None` if a minimum is not confirmed.
@@ -276,7 +308,7 @@ impl Triage {
             if self.covering(&plainer.kind, recurrence).is_some() || size(&plainer.scenario) < size(&minimum.scenario) {
                 let Some(root) = self.explain(runner, plainer, recurrence, effort)? else { return Ok(None) };
                 let finding = self.patterns[root].finding;
-                self.findings[finding].consequences.push(blame::rule(&minimum));
+                self.findings[finding].consequences.push(blame::rule(&minimum, &trigger));
                 return Ok(Some(self.add_pattern(trigger, recurrence, finding)));
             }
         }
@@ -323,7 +355,11 @@ impl Triage {
     }
 
     fn add_finding(&mut self, witness: Violation, trigger: Kind, recurrence: Recurrence, rate: Option<Rate>) -> usize {
-        let rule = if recurrence == Recurrence::Rarely { blame::plain_rule(&witness) } else { blame::rule(&witness) };
+        let rule = if recurrence == Recurrence::Rarely {
+            blame::plain_rule(&witness)
+        } else {
+            blame::rule(&witness, &trigger)
+        };
         self.findings.push(Finding {
             witness,
             trigger: trigger.clone(),
@@ -336,7 +372,7 @@ impl Triage {
     }
 
     fn add_pattern(&mut self, trigger: Kind, recurrence: Recurrence, finding: usize) -> usize {
-        self.patterns.push(Pattern { trigger, recurrence, finding });
+        self.patterns.push(Pattern { trigger, recurrence, finding, shrunk: 0, samples: HashMap::default() });
         self.patterns.len() - 1
     }
 }

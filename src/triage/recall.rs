@@ -72,8 +72,10 @@ impl Triage {
             let Some((seen, effort)) = show(runner, Arc::new(witness.clone()), was_flaky, wanted)? else {
                 return Ok(None);
             };
-            let folders_only = fingerprint.is_some_and(|print| print.folders_only);
-            let trigger = if folders_only { seen.kind.clone() } else { trigger(runner, &seen, effort)? };
+            let mut trigger = trigger(runner, &seen, effort)?;
+            if fingerprint.is_some_and(|print| print.folders_only) {
+                trigger.traits.details.clone_from(&seen.kind.traits.details);
+            }
             let (recurrence, rate) = match effort.attempts {
                 1 => (Recurrence::Always, None),
                 _ => (Recurrence::Sometimes, Some(rate(runner, &seen, effort.isolation)?.0)),

@@ -40,8 +40,12 @@ pub fn every_time(runner: &mut Runner<'_>, violation: &Violation, isolation: Iso
     let is_race = matches!(scenario.steps.get(violation.case.step), Some(Step::Race { .. }));
     let points = if unforced { &Pause::ALL[..] } else { &[] };
     let forced = points.iter().flat_map(|&point| [false, true].map(|reversed| forced(&scenario, point, reversed)));
+    // Later steps can tell the model what kind of loader it is judging.
+    let mut as_it_was = vec![scenario.clone(), (*violation.scenario).clone()];
+    as_it_was.dedup();
     // A race can fail several times in a row by chance.
-    for candidate in forced.chain((!(unforced && is_race)).then(|| scenario.clone())) {
+    as_it_was.retain(|_| !(unforced && is_race));
+    for candidate in forced.chain(as_it_was) {
         if let Some(again) = runner.find(candidate, effort, |seen| violation.is_repeated_by(seen))? {
             return Ok(Some(again));
         }
@@ -50,7 +54,7 @@ pub fn every_time(runner: &mut Runner<'_>, violation: &Violation, isolation: Iso
 }
 
 /// A process may be seen to die some steps after the one that killed it, or before.
-fn up_to_guilty_step(violation: &Violation) -> Scenario {
+pub fn up_to_guilty_step(violation: &Violation) -> Scenario {
     let fatal = violation.kind.failure.is_fatal();
     up_to_step(&violation.scenario, if fatal { violation.scenario.steps.len() } else { violation.case.step })
 }

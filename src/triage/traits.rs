@@ -4,10 +4,10 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use enumset::EnumSet;
+use enumset::{EnumSet, enum_set};
 
 use crate::model::Fact;
-use crate::scenario::names::element;
+use crate::scenario::names::{element, is_binary_name};
 use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
 
 /// What the model's facts are too coarse to tell.
@@ -50,6 +50,25 @@ pub struct Traits {
     pub details: Vec<Detail>,
 }
 
+/// The facts that details tell more exactly.
+const DETAILED: EnumSet<Fact> = enum_set!(
+    Fact::Folder
+        | Fact::Jar
+        | Fact::Truncated
+        | Fact::BadMagic
+        | Fact::ExtraBytes
+        | Fact::BadVersion
+        | Fact::IllegalFlags
+        | Fact::BadConstantPool
+        | Fact::Misnamed
+        | Fact::OtherVersion
+        | Fact::Large
+        | Fact::UnusualName
+        | Fact::NonAscii
+        | Fact::AwkwardPath
+        | Fact::CorruptEntry
+);
+
 fn detail(attribute: Attribute, value: impl Hash) -> Detail {
     (attribute, foldhash::quality::FixedState::default().hash_one(value))
 }
@@ -57,8 +76,11 @@ fn detail(attribute: Attribute, value: impl Hash) -> Detail {
 impl Traits {
     /// `facts` are the model's for that step. The shape of a path counts only if it was `refused`.
     pub fn of(scenario: &Scenario, step: usize, facts: EnumSet<Fact>, refused: bool) -> Self {
-        // The model notes every container in the scenario; the details have those that matter.
-        let mut traits = Self { facts: facts - Fact::Folder - Fact::Jar, details: Vec::new() };
+        let mut traits = Self { facts: facts - DETAILED, details: Vec::new() };
+        // To its definer, a class that another loader now asks for is asked for again.
+        if traits.facts.remove(Fact::DefinedElsewhere) {
+            traits.facts |= Fact::Repeat;
+        }
         if let Some(step) = scenario.steps.get(step) {
             traits.note_step(scenario, step, refused);
         }
@@ -71,8 +93,10 @@ impl Traits {
         self.facts.is_subset(other.facts) && self.details.iter().all(|each| other.details.binary_search(each).is_ok())
     }
 
+    /// All but spellings, of which there is no end.
     pub fn iter(&self) -> impl Iterator<Item = Trait> + '_ {
-        self.facts.iter().map(Trait::Fact).chain(self.details.iter().copied().map(Trait::Detail))
+        let details = self.details.iter().filter(|(attribute, _)| *attribute != Attribute::Spelling);
+        self.facts.iter().map(Trait::Fact).chain(details.copied().map(Trait::Detail))
     }
 
     pub fn len(&self) -> usize {
@@ -83,15 +107,18 @@ impl Traits {
     /// nothing to search.
     pub fn foreseeable(&self) -> Option<Self> {
         let facts = self.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed);
-        let is_special =
-            !facts.is_subset(Fact::Own.into()) || self.details.iter().any(|each| each.0 != Attribute::Container);
+        let is_special = !facts.is_subset(Fact::Own.into()) || self.specifics().next().is_some();
         is_special.then(|| Self { facts, ..self.clone() })
     }
 
-    /// Whether nothing but a container sets these apart from `trigger`.
+    /// The details but for containers, which every step with a file has.
+    pub fn specifics(&self) -> impl Iterator<Item = &Detail> {
+        self.details.iter().filter(|(attribute, _)| *attribute != Attribute::Container)
+    }
+
+    /// Whether nothing but where its file lies sets a step with these apart from `trigger`.
     pub fn are_just(&self, trigger: &Self) -> bool {
-        let is_needed = |each: &Detail| each.0 == Attribute::Container || trigger.details.contains(each);
-        self.facts == trigger.facts && self.details.iter().all(is_needed)
+        self.facts | Fact::Own == trigger.facts | Fact::Own && self.specifics().eq(trigger.specifics())
     }
 
     pub fn has_folder(&self) -> bool {
@@ -108,8 +135,6 @@ impl Traits {
     }
 
     fn note_step(&mut self, scenario: &Scenario, step: &Step, refused: bool) {
-        let asks = step.asks();
-        let mut names: Vec<&str> = asks.iter().map(|ask| element(&ask.name)).collect();
         let mut resource = None;
         match step {
             Step::Load { .. } => {}
@@ -118,21 +143,28 @@ impl Traits {
         }
         let entries = self.reachable_entries(scenario, step, refused);
         let class_file = resource.and_then(|name| name.strip_suffix(".class")).map(|stem| stem.replace('/', "."));
-        names.extend(class_file.as_deref());
+        let asks = step.asks();
+        let asked = asks.iter().map(|ask| element(&ask.name)).chain(class_file.as_deref());
+        let names: Vec<_> = asked.flat_map(|name| linked_from(name, &entries)).collect();
+        if matches!(step, Step::Race { .. }) {
+            // The model works a race out as one load after another, so these facts depend on which thread is first.
+            self.facts -= Fact::Repeat | Fact::RepeatedFailure;
+            if has_repeats(&names) {
+                self.facts |= Fact::RaceForOne;
+            }
+        }
         let mut holders = Vec::new();
-        let mut next = 0;
-        while let Some(&name) = names.get(next) {
-            self.note_name(name, '.');
+        for name in names {
+            match is_binary_name(name) {
+                true => self.note_name(name, '.'),
+                false => self.note(Attribute::Spelling, name),
+            }
             for entry in &entries {
                 for class in entry.classes.iter().filter(|class| *class.name == *name) {
                     self.note_class(class);
                     holders.push(entry.kind);
-                    for linked in class.linked_names() {
-                        names.extend((!names.contains(&&**linked)).then_some(&**linked));
-                    }
                 }
             }
-            next += 1;
         }
         if let Some(name) = resource.filter(|_| class_file.is_none()) {
             self.note_name(name.strip_suffix(".txt").unwrap_or(name), '/');
@@ -162,8 +194,8 @@ impl Traits {
             let loader = &scenario.loaders[index];
             entries.extend(&loader.path);
             if refused && !loader.suite {
-                let repeats = (1..loader.path.len()).any(|end| loader.path[..end].contains(&loader.path[end]));
-                let shapes = [loader.path.is_empty(), repeats, loader.path.len() > 1, loader.path.len() > 2];
+                let shapes =
+                    [loader.path.is_empty(), has_repeats(&loader.path), loader.path.len() > 1, loader.path.len() > 2];
                 (0..shapes.len())
                     .filter(|&shape| shapes[shape])
                     .for_each(|shape| self.note(Attribute::PathShape, shape));
@@ -231,7 +263,7 @@ impl Traits {
 }
 
 /// Adds all that `next` leads to from `items`, and leaves each once.
-fn close_over(items: &mut Vec<usize>, next: impl Fn(usize) -> Vec<usize>) {
+fn close_over<T: Copy + PartialEq>(items: &mut Vec<T>, next: impl Fn(T) -> Vec<T>) {
     let mut pending = std::mem::take(items);
     while let Some(item) = pending.pop() {
         if !items.contains(&item) {
@@ -239,4 +271,18 @@ fn close_over(items: &mut Vec<usize>, next: impl Fn(usize) -> Vec<usize>) {
             pending.extend(next(item));
         }
     }
+}
+
+/// `name`, and each class that its files in `entries` lead to.
+fn linked_from<'a>(name: &'a str, entries: &[&'a Entry]) -> Vec<&'a str> {
+    let mut names = vec![name];
+    close_over(&mut names, |name| {
+        let files = entries.iter().flat_map(|entry| &entry.classes).filter(|class| *class.name == *name);
+        files.flat_map(Class::linked_names).map(|linked| &**linked).collect()
+    });
+    names
+}
+
+fn has_repeats<T: PartialEq>(items: &[T]) -> bool {
+    (1..items.len()).any(|end| items[..end].contains(&items[end]))
 }
