@@ -11,7 +11,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        jdk: [8, 17, 25]
+        jdk: [8, 11, 17, 21, 25]
         shard: [1, 2]
     steps:
       - uses: actions/checkout@v4
@@ -49,7 +49,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        jdk: [8, 17, 25]
+        jdk: [8, 11, 17, 21, 25]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
