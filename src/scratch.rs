@@ -1,15 +1,15 @@
 //! Temporary folders, which an interrupted run can still remove.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use crate::error::{Doing, Result};
+use crate::error::{Doing, Error, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// A folder that is deleted on drop.
+/// A private folder with a plain path, which is deleted on drop.
 #[derive(Debug)]
 pub struct Scratch {
     /// Free of links, so that it equals what loaders and the system report.
@@ -19,7 +19,23 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        Self::inside(&std::env::temp_dir())
+        let usual = std::env::temp_dir();
+        let resolved = dunce::canonicalize(&usual).doing("create a folder in", &usual)?;
+        if is_plain(&resolved) {
+            return Self::inside(&resolved);
+        }
+        // Every entry's path would be awkward, and a fault with such paths would break every rule.
+        let mut others = vec![PathBuf::from("/tmp"), PathBuf::from("/var/tmp")];
+        others.extend(std::env::var_os("SystemRoot").map(|windows| Path::new(&windows).join("Temp")));
+        let mut plain =
+            others.iter().filter_map(|other| dunce::canonicalize(other).ok()).filter(|other| is_plain(other));
+        plain.find_map(|other| Self::inside(&other).ok()).ok_or_else(|| {
+            Error::Usage(format!(
+                "the temporary folder {} has characters that a URL or a classpath must escape: \
+                 set TMPDIR (on Windows, TMP) to a plainer one",
+                resolved.display()
+            ))
+        })
     }
 
     /// For many short-lived files: in memory where there is room, unless `TMPDIR` says otherwise.
@@ -40,7 +56,11 @@ impl Scratch {
 
     fn inside(parent: &Path) -> Result<Self> {
         let mut live = LIVE.lock();
-        let folder = TempDir::with_prefix_in("loadercheck-", parent).doing("create a folder in", parent)?;
+        let mut builder = tempfile::Builder::new();
+        // It may hold a copy of the user's source.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("loadercheck-").tempdir_in(parent).doing("create a folder in", parent)?;
         let path = dunce::canonicalize(folder.path()).doing("resolve", folder.path())?;
         live.push(path.clone());
         Ok(Self { path, _folder: folder })
@@ -49,6 +69,16 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.path
     }
+}
+
+/// Whether every name in `path` reads the same in a URL and on a classpath.
+fn is_plain(path: &Path) -> bool {
+    path.components().all(|component| match component {
+        Component::Normal(name) => {
+            name.as_encoded_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte))
+        }
+        _ => true,
+    })
 }
 
 impl Drop for Scratch {
@@ -72,4 +102,18 @@ pub fn remove_all_and_exit(code: i32) -> ! {
         }
     }
     std::process::exit(code)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::Scratch;
+
+    #[test]
+    fn only_its_owner_can_enter_a_scratch_folder() {
+        for scratch in [Scratch::new().unwrap(), Scratch::quick().unwrap()] {
+            assert_eq!(scratch.path().metadata().unwrap().permissions().mode() & 0o777, 0o700);
+        }
+    }
 }

@@ -40,7 +40,7 @@ pub fn main() -> ExitCode {
         crate::subject::child::kill_all();
         crate::scratch::remove_all_and_exit(INTERRUPTED);
     });
-    let result = execute(arguments.command);
+    let result = execute(arguments.command).and_then(output::delivered);
     output::hold_exit();
     ExitCode::from(result.unwrap_or_else(|error| {
         output::complain(&printable(&error.to_string()));

@@ -1,6 +1,6 @@
 //! What the command prints and writes.
 
-use std::io::Write as _;
+use std::io::{self, Write as _};
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
@@ -19,10 +19,24 @@ pub fn hold_exit() {
     std::mem::forget(EXIT.lock());
 }
 
-/// Gives the exit code for success: a reader who has closed the pipe has read enough.
+/// Why some of the output was lost.
+static LOST: Mutex<Option<io::Error>> = Mutex::new(None);
+
+/// Gives the exit code for success. A failure waits for [`delivered`], so that files are still written.
 pub fn print(text: &str) -> u8 {
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    let mut out = anstream::stdout();
+    // A reader who has closed the pipe has read enough.
+    if let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        LOST.lock().get_or_insert(error);
+    }
     0
+}
+
+/// Passes a command's exit code on, unless some of what it printed was lost.
+pub fn delivered(code: u8) -> Result<u8> {
+    LOST.lock().take().map_or(Ok(code), |source| Err(Error::Io { action: "write to standard output".into(), source }))
 }
 
 pub fn complain(message: &str) {
