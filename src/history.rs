@@ -15,6 +15,18 @@ pub struct History {
     pub loss: Option<Loss>,
     /// How many branches of the subject's own code ran for the first time.
     pub new_branches: u32,
+    /// How closing went for the loaders that were still open after the last step.
+    pub closed: Option<Closing>,
+}
+
+/// How closing one or more of the subject's loaders went.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Closing {
+    /// Every call returned.
+    Returned,
+    /// What the first call to fail threw.
+    Threw(Box<Thrown>),
 }
 
 /// How a subject was lost in the middle of a step.
@@ -54,6 +66,9 @@ pub struct Observation {
     /// The scenario's files that are still open.
     #[serde(skip_serializing_if = "is_default")]
     pub open: Option<Vec<String>>,
+    /// How closing went, if the step closed any of the subject's loaders.
+    #[serde(skip_serializing_if = "is_default")]
+    pub closed: Option<Closing>,
     /// Whether the dropped loader was freed.
     #[serde(skip_serializing_if = "is_default")]
     pub collected: Option<bool>,

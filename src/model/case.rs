@@ -36,6 +36,8 @@ pub enum Aspect {
     Stream,
     /// What `getResources` gave.
     List,
+    /// Whether closing a loader threw.
+    Closing,
     /// The files left open.
     Descriptors,
     /// Whether a dropped loader was freed.

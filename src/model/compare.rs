@@ -12,7 +12,7 @@ use super::identity::{Pairing, compare_thrown};
 use super::predict::Then;
 use super::words::Words;
 use super::world::{NOT_FOUND, Outcome, World};
-use crate::history::{Answer, ClassInfo, Content, Lookup, Observation, Origin};
+use crate::history::{Answer, ClassInfo, Closing, Content, Lookup, Observation, Origin};
 use crate::profile::Capability;
 use crate::scenario::names::package;
 use crate::scenario::{Manifest, Step};
@@ -69,6 +69,13 @@ impl Comparer<'_> {
                 );
             }
             _ => {}
+        }
+    }
+
+    pub fn closing(&mut self, closed: Option<&Closing>) {
+        if let Some(closed) = closed.filter(|_| self.world.target.has(Capability::Close)) {
+            let words = self.words;
+            self.require(Aspect::Closing, *closed == Closing::Returned, "`close` returns", || words.closing(closed));
         }
     }
 

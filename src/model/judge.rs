@@ -76,6 +76,7 @@ impl<'a> Judge<'a> {
             self.comparer.world.begin(step);
             if !seen.unsupported {
                 self.observation(step, seen);
+                self.comparer.closing(seen.closed.as_ref());
             }
             // The adapter has no loader to go on with, or could not move a file that the model has.
             if seen.refused.is_some() || seen.unsupported && matches!(step, Step::Rewrite { .. } | Step::Delete { .. })
@@ -87,6 +88,7 @@ impl<'a> Judge<'a> {
         self.comparer.step = history.observations.len();
         let ran = scenario.steps.get(self.comparer.step).filter(|_| history.loss.is_some());
         self.comparer.world.begin(ran.unwrap_or(&Step::Release));
+        self.comparer.closing(history.closed.as_ref());
         if let Some(step) = ran {
             self.comparer.world.predict(step);
         }

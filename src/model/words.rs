@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use super::case::Aspect;
 use super::expected::{Copy, Expected, ExpectedClass};
-use crate::history::{Answer, ClassInfo, Content, Definer, Observation, Origin, Thrown};
+use crate::history::{Answer, ClassInfo, Closing, Content, Definer, Observation, Origin, Thrown};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
 
@@ -118,6 +118,13 @@ impl Words<'_> {
         }
     }
 
+    pub fn closing(self, closed: &Closing) -> String {
+        match closed {
+            Closing::Returned => "no error".into(),
+            Closing::Threw(thrown) => self.thrown(thrown),
+        }
+    }
+
     pub fn answer(self, answer: &Answer) -> String {
         match answer {
             Answer::Class(info) => self.class(info),
@@ -185,6 +192,7 @@ impl Words<'_> {
             Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream, None),
             Aspect::List => self.contents(&seen.lookup.as_ref()?.list, None),
             Aspect::Laziness => either(seen.initialised, "the class uninitialised", "the class initialised"),
+            Aspect::Closing => self.closing(seen.closed.as_ref()?),
             Aspect::Descriptors => format!("{} open files", seen.open.as_ref()?.len()),
             Aspect::Collection => either(!seen.collected?, "a loader that is freed", "a loader that is held"),
             Aspect::ContextLoader => {

@@ -58,8 +58,8 @@ families! {
         multi_release, package_attributes, sealed_packages, code_source, added_entry, http;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own;
-    lifecycle: redeploy_sees_new_bytes, close_releases_files, close_harms_no_other, closed_keeps_classes, collectable,
-        context_loader_kept, never_hangs, never_crashes;
+    lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,
+        closed_keeps_classes, collectable, context_loader_kept, never_hangs, never_crashes;
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,
         interrupt_flag_kept;
 }

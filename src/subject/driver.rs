@@ -1,5 +1,6 @@
 //! The one path along which every kind of subject is driven.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,4 +26,9 @@ pub trait Driver: Send {
 
     /// The history of the oldest unanswered request. After a loss or a deadlock the driver is spent.
     fn receive(&mut self, request: &Request, patience: Duration) -> Result<History>;
+
+    /// The folders under `/proc` of the processes that it has to itself.
+    fn processes(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }

@@ -1,14 +1,15 @@
 //! Drives a process over JSON lines.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use super::child::Process;
 use super::driver::Driver;
-use super::patience::{Patience, Watched};
-use super::protocol::{Greeting, Request, VERSION, is_deadlock, parse_reply};
+use super::patience::{Patience, Watched, processes_in};
+use super::protocol::{Breakdown, Greeting, Request, VERSION, is_deadlock, parse_reply};
 use crate::error::{Error, Result};
 use crate::history::{History, Loss};
 
@@ -115,6 +116,11 @@ impl Driver for LineDriver {
                 break;
             }
             let seen = parse_reply(&self.line, step).map_err(|cause| {
+                if let Ok(Breakdown { error }) = serde_json::from_slice(&self.line) {
+                    return Error::Protocol(format!(
+                        "the subject's driver failed, which says nothing of the loader: {error:.4000}"
+                    ));
+                }
                 let step = step.and_then(|step| serde_json::to_string(step).ok());
                 self.offence(
                     &step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}")),
@@ -122,7 +128,7 @@ impl Driver for LineDriver {
                 )
             })?;
             let Some(step) = step else {
-                history.new_branches = seen.new_branches;
+                (history.new_branches, history.closed) = (seen.new_branches, seen.closed);
                 break;
             };
             let deadlock = is_deadlock(step, &seen);
@@ -132,5 +138,9 @@ impl Driver for LineDriver {
             }
         }
         Ok(history)
+    }
+
+    fn processes(&self) -> Vec<PathBuf> {
+        processes_in(self.process.group)
     }
 }

@@ -1,6 +1,7 @@
 //! Subjects: the implementations under test, and the processes and threads that drive them.
 
 pub mod child;
+mod descriptors;
 mod driver;
 mod exec;
 pub mod java;
@@ -55,6 +56,7 @@ impl std::fmt::Debug for Subject {
 
 impl Subject {
     fn new(name: &str, launcher: Arc<dyn Launcher>, arguments: Option<Vec<String>>) -> Self {
+        let launcher = Arc::new(descriptors::Guarded(launcher));
         Self { name: name.to_owned(), launcher, arguments, jvm: None, has: EnumSet::new(), rust: None }
     }
 

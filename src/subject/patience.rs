@@ -1,6 +1,6 @@
 //! Tells a subject that hangs from one that a busy machine keeps waiting.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// How often a silent subject is looked at.
@@ -67,10 +67,7 @@ impl Watched {
         let threads = match self {
             Self::Thread(folder) => vec![folder.clone()?],
             Self::Group(leader) => {
-                let folders =
-                    |path: PathBuf| std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-                let in_group = |process: &PathBuf| status(process).is_some_and(|status| status.group == *leader);
-                folders("/proc".into()).filter(in_group).flat_map(|process| folders(process.join("task"))).collect()
+                processes_in(*leader).into_iter().flat_map(|process| folders(&process.join("task"))).collect()
             }
         };
         threads.iter().filter_map(|thread| status(thread)).map(|status| status.activity).reduce(|a, b| Activity {
@@ -80,13 +77,24 @@ impl Watched {
     }
 }
 
+/// The folders under `/proc` of the processes in a group.
+pub fn processes_in(group: u32) -> Vec<PathBuf> {
+    let mut processes = folders(Path::new("/proc"));
+    processes.retain(|process| status(process).is_some_and(|status| status.group == group));
+    processes
+}
+
+fn folders(path: &Path) -> Vec<PathBuf> {
+    std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
 struct Status {
     group: u32,
     activity: Activity,
 }
 
 /// Reads the fields of `proc_pid_stat(5)` that follow the command's name.
-fn status(folder: &std::path::Path) -> Option<Status> {
+fn status(folder: &Path) -> Option<Status> {
     const CLOCK_TICK: Duration = Duration::from_millis(10);
     let text = std::fs::read_to_string(folder.join("stat")).ok()?;
     let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();

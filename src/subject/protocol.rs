@@ -31,8 +31,15 @@ pub struct Greeting {
     pub error: Option<String>,
 }
 
+/// What a subject writes in place of an answer when its own code, and not the loader, has failed.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Breakdown {
+    pub error: String,
+}
+
 /// One scenario. The subject answers each step with an [`Observation`], closes every loader, and
-/// answers once more with an empty one.
+/// answers once more, with at most `closed` and `new_branches`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
     pub loaders: Vec<Loader>,
@@ -116,7 +123,8 @@ pub fn is_deadlock(step: &Step, seen: &Observation) -> bool {
 pub fn parse_reply(line: &[u8], step: Option<&Step>) -> Result<Observation, String> {
     let seen: Observation = serde_json::from_slice(line).map_err(|error| error.to_string())?;
     let Some(step) = step else {
-        let empty = Observation { new_branches: seen.new_branches, ..Observation::default() };
+        let empty =
+            Observation { new_branches: seen.new_branches, closed: seen.closed.clone(), ..Observation::default() };
         return if seen == empty { Ok(seen) } else { Err("expected {} after the last step".into()) };
     };
     if seen.unsupported || seen.refused.is_some() || is_deadlock(step, &seen) {

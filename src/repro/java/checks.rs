@@ -77,6 +77,7 @@ impl Checks<'_> {
                     "contextChanged |= Thread.currentThread().getContextClassLoader() != CONTEXT;\n\
                      check(!contextChanged, \"it was changed\");"
                 }
+                Aspect::Closing => "check(closeFailure == null, closeFailure);",
                 Aspect::Descriptors => r#"check(openFiles().isEmpty(), "still open: " + openFiles());"#,
                 Aspect::Monitor => "check(neededMonitor == null, neededMonitor);",
                 // The rest show around the steps: they end, with the JVM alive and the loader built or freed.

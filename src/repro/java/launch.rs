@@ -4,7 +4,7 @@ use super::library::Support;
 use super::text::{comment, literal};
 use crate::model::Aspect;
 use crate::scenario::{Route, Scenario, Step};
-use crate::subject::java::JavaLoader;
+use crate::subject::java::{JavaLoader, UserOptions};
 
 const OLDEST_RELEASE: u16 = 8;
 const FIRST_WITH_MODULES: u16 = 9;
@@ -38,7 +38,9 @@ pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_as
     let (reasons, options): (Vec<_>, Vec<_>) =
         needs.into_iter().filter(|(needed, ..)| *needed).map(|(_, reason, options)| (reason, options)).unzip();
     let given = subject.jvm_options.iter().map(|option| option.to_string_lossy());
-    let options = ["-XX:+IgnoreUnrecognizedVMOptions"].into_iter().chain(options.concat()).map(Into::into).chain(given);
+    let theirs = UserOptions::given(&subject.jvm_options);
+    let ours = options.concat().into_iter().filter(|ours| theirs.leave_room_for(ours));
+    let options = ["-XX:+IgnoreUnrecognizedVMOptions"].into_iter().chain(ours).map(Into::into).chain(given);
     let options: Vec<_> = options.map(|option| literal(&option)).collect();
     let locale = if is_ascii { "" } else { "\n    static final String LOCALE = \"C.UTF-8\";" };
     (!reasons.is_empty()).then(|| {

@@ -117,6 +117,9 @@ fn statements(fault: &Fault<'_>, request: &Request) -> Vec<String> {
             script.act(index, command);
         }
     }
+    if case.aspect == Aspect::Closing {
+        script.close_all();
+    }
     script.statements.extend(checks.after());
     let may_repeat = case.aspect != Aspect::Collection && (fault.comes_and_goes() || has_race(scenario));
     if is_loss || may_repeat {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::hash::BuildHasher;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::jdk::Jdk;
 use crate::error::{Doing, Result};
@@ -36,9 +36,35 @@ const DRIVER: &[(&str, &str)] = sources![
 pub fn driver_jar(jdk: &Jdk, scratch: &Scratch) -> Result<PathBuf> {
     let name = format!("driver-{:016x}.jar", foldhash::quality::FixedState::default().hash_one(DRIVER));
     let cached = dirs::cache_dir().map(|cache| cache.join("loadercheck").join(&name));
-    if let Some(cached) = cached.as_ref().filter(|cached| cached.is_file()) {
-        return Ok(cached.clone());
-    }
+    let bytes = match cached.as_deref().and_then(read_cached) {
+        Some(bytes) => bytes,
+        None => {
+            let bytes = build(jdk, scratch)?;
+            if let Some(cached) = &cached {
+                // Where the cache cannot be written, the next run compiles again.
+                let _ = write_atomically(cached, &[&bytes[..], &checksum(&bytes)].concat());
+            }
+            bytes
+        }
+    };
+    // The JVM gets a copy, which no other run can change, under a path that fits on a classpath.
+    let path = scratch.path().join(name);
+    fs::write(&path, bytes).doing("write", &path)?;
+    Ok(path)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    libdeflater::crc32(bytes).to_le_bytes()
+}
+
+/// A cached jar is followed by its checksum. `None` if it is missing or damaged.
+fn read_cached(path: &Path) -> Option<Vec<u8>> {
+    let bytes = fs::read(path).ok()?;
+    let (jar, sum) = bytes.split_last_chunk()?;
+    (!jar.is_empty() && checksum(jar) == *sum).then(|| jar.to_vec())
+}
+
+fn build(jdk: &Jdk, scratch: &Scratch) -> Result<Vec<u8>> {
     let out = scratch.path().join("driver");
     let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
     sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;
@@ -50,9 +76,5 @@ pub fn driver_jar(jdk: &Jdk, scratch: &Scratch) -> Result<PathBuf> {
     let manifest = ("META-INF/MANIFEST.MF".to_owned(), b"Premain-Class: loadercheck.Coverage\n".to_vec());
     let classes = listing(&out.join("loadercheck"))?.into_iter().map(member);
     let members = std::iter::once(Ok(manifest)).chain(classes).collect::<Result<Vec<_>>>()?;
-    let (path, bytes) = (scratch.path().join(name), jar(&Entry::default(), &members));
-    fs::write(&path, &bytes).doing("write", &path)?;
-    // Where the cache cannot be written, the next run compiles again.
-    cached.iter().for_each(|cached| _ = write_atomically(cached, &bytes));
-    Ok(path)
+    Ok(jar(&Entry::default(), &members))
 }

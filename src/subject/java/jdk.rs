@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
+use super::options::{QUICK, UserOptions};
 use crate::error::{Doing, Error, Result};
-use crate::input::read_text;
 
 /// A Java launcher and the compiler that goes with it.
 #[derive(Clone, Debug)]
@@ -52,35 +52,63 @@ impl Jdk {
             .ok_or_else(|| Error::Start(format!("cannot find javac beside {}: {advice}", self.java.display())))?;
         fs::create_dir_all(out).doing("create", out)?;
         let mut command = tool(javac);
-        command.args([
-            "-J-XX:+IgnoreUnrecognizedVMOptions",
-            "-J-XX:TieredStopAtLevel=1",
-            "-J-XX:+UseSerialGC",
-            "-J-XX:-UsePerfData",
-        ]);
+        let theirs = UserOptions::new(&[]);
+        command.args(QUICK.iter().filter(|ours| theirs.leave_room_for(ours)).map(|ours| format!("-J{ours}")));
         command.args(["-encoding", "UTF-8", "-nowarn", "-proc:none", "-d"]).arg(out).args(options).args(sources);
         let output = command.output().doing("run", javac)?;
         if output.status.success() {
             return Ok(());
         }
-        Err(Error::Start(format!("javac failed:\n{:.4000}", String::from_utf8_lossy(&output.stderr).trim_end())))
+        Err(Error::Start(format!("javac failed ({}):\n{:.4000}", output.status, printed(&output))))
     }
 
-    /// Compiles a user's file, and what it uses from its own folder, into `scratch`. Gives the class's name.
-    pub(super) fn compile_subject(&self, source: &Path, classpath: &OsString, scratch: &Path) -> Result<String> {
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-        // javac refuses a byte order mark.
-        let copy = scratch.join(format!("{stem}.java"));
-        fs::write(&copy, read_text(source)?.trim_start_matches('\u{feff}')).doing("write", &copy)?;
-        let folder = std::path::absolute(source).doing("resolve", source)?.with_file_name("");
-        let options = ["-cp".into(), classpath.clone(), "-sourcepath".into(), folder.into()];
-        let out = scratch.join("subject");
-        self.compile(std::slice::from_ref(&copy), &options, &out).map_err(|error| {
-            let message = error.to_string().replace(&*copy.to_string_lossy(), &source.to_string_lossy());
-            Error::Start(format!("{message}\nif it uses other libraries, name them with --classpath"))
-        })?;
-        class_named(&out, &stem).ok_or_else(|| Error::Start(format!("{} has no class called {stem}", source.display())))
+    /// What makes the compiler write classes that the launcher can read, if it comes from a newer JDK.
+    pub(super) fn release_options(&self) -> Vec<OsString> {
+        let folder = |tool: &Path| dunce::canonicalize(tool).ok().map(|tool| tool.with_file_name(""));
+        let Some(javac) = self.javac.as_ref().filter(|javac| folder(javac) != folder(&self.java)) else {
+            return Vec::new();
+        };
+        let release = |path: &Path| release_in(&printed(&tool(path).arg("-version").output().ok()?));
+        match release(&self.java).zip(release(javac)) {
+            Some((runs, compiles)) if runs < compiles => vec!["--release".into(), runs.to_string().into()],
+            _ => Vec::new(),
+        }
     }
+
+    /// Names the first of the user's options that the JVM does not take.
+    pub(super) fn check_options(&self, given: &[OsString]) -> Result<()> {
+        // An agent would start, and a debugger's would wait. The driver's JVM reports their mistakes.
+        let is_agent = |option: &&OsString| {
+            ["-agent", "-javaagent", "-Xrun"].iter().any(|start| option.to_string_lossy().starts_with(start))
+        };
+        let options: Vec<_> = given.iter().filter(|option| !is_agent(option)).collect();
+        let refusal = |count: usize| {
+            let output = self.java().args(&options[..count]).arg("-version").output().ok()?;
+            (!output.status.success()).then(|| printed(&output))
+        };
+        // A JVM that fails with no option at all is reported when the driver starts.
+        let Some(complaint) = options.first().and_then(|_| refusal(options.len())).filter(|_| refusal(0).is_none())
+        else {
+            return Ok(());
+        };
+        // An option and its value may be two words, so the search runs from the end.
+        let accepted = (1..options.len()).rev().find(|&count| refusal(count).is_none()).unwrap_or(0);
+        Err(Error::Usage(format!(
+            "java does not take --jvm-option={}:\n{complaint:.4000}",
+            options[accepted].display()
+        )))
+    }
+}
+
+/// Both streams, since a JVM that cannot start says why on standard output.
+fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).trim_end().to_owned()
+}
+
+/// The release in what `java -version` or `javac -version` prints.
+fn release_in(text: &str) -> Option<u16> {
+    let version = text.lines().find_map(|line| line.strip_prefix("javac ").or(line.split(" version \"").nth(1)))?;
+    version.strip_prefix("1.").unwrap_or(version).split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// In the C locale a JVM cannot name files outside ASCII, its own classpath included.
@@ -92,12 +120,14 @@ fn tool(path: &Path) -> Command {
     command
 }
 
-fn class_named(folder: &Path, simple_name: &str) -> Option<String> {
-    if folder.join(format!("{simple_name}.class")).is_file() {
-        return Some(simple_name.to_owned());
+#[cfg(test)]
+mod tests {
+    #[rstest::rstest]
+    #[case("openjdk version \"1.8.0_452\"\nOpenJDK Runtime Environment", Some(8))]
+    #[case("Picked up JAVA_TOOL_OPTIONS: -Xmx1g\nopenjdk version \"21\" 2023-09-19", Some(21))]
+    #[case("javac 17.0.15", Some(17))]
+    #[case("some other VM", None)]
+    fn the_release_is_read_from_a_version(#[case] text: &str, #[case] release: Option<u16>) {
+        assert_eq!(super::release_in(text), release);
     }
-    let mut packages = fs::read_dir(folder).ok()?.flatten();
-    packages.find_map(|package| {
-        Some(format!("{}.{}", package.file_name().to_str()?, class_named(&package.path(), simple_name)?))
-    })
 }

@@ -1,16 +1,20 @@
 //! Subjects that are Java class loaders, driven inside a real JVM.
 
+mod connect;
 mod driver_jar;
 mod jdk;
+mod options;
+mod source;
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Read};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub use jdk::Jdk;
+pub use options::UserOptions;
+
+use connect::Port;
 
 use super::child::Process;
 use super::driver::{Driver, Launcher};
@@ -22,30 +26,6 @@ use crate::reference::jar_members;
 use crate::scenario::EntryKind;
 use crate::scratch::Scratch;
 use crate::stage::application_image;
-
-const OPTIONS: &[&str] = &[
-    // Java 8 skips the options that it does not know.
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "--add-opens=java.base/java.lang=ALL-UNNAMED",
-    "--add-opens=java.base/java.net=ALL-UNNAMED",
-    "--enable-final-field-mutation=ALL-UNNAMED",
-    // Runs are short, and each core has a JVM of its own.
-    "-XX:TieredStopAtLevel=1",
-    "-XX:+UseSerialGC",
-    "-XX:-UsePerfData",
-    "-XX:+UseTransparentHugePages",
-    "-Xms160m",
-    "-Xmn96m",
-    "-Xmx768m",
-    "-XX:+ExitOnOutOfMemoryError",
-    "-XX:-CreateCoredumpOnCrash",
-    "-XX:+SuppressFatalErrorMessage",
-    // A soft reference is no leak.
-    "-XX:SoftRefLRUPolicyMSPerMB=0",
-    // Reflection would otherwise ask the subject for classes of its own.
-    "-Dsun.reflect.inflationThreshold=2147483647",
-    "-Djdk.reflect.useNativeAccessorOnly=true",
-];
 
 /// A Java `ClassLoader`, or a factory of them.
 #[derive(Clone, Debug, Default)]
@@ -85,17 +65,22 @@ pub struct Jvm {
     /// The subject's own, then the driver and the suite's files for the application path.
     classpath: OsString,
     options: Vec<OsString>,
+    /// A jar and a folder, over which the driver can build a loader to look at.
+    samples: [PathBuf; 2],
     pub scratch: Scratch,
 }
 
 impl Jvm {
     pub fn prepare(subject: &JavaLoader) -> Result<Self> {
+        super::descriptors::require_room()?;
         let (jdk, scratch) = (Jdk::find(subject.java.as_deref())?, Scratch::new()?);
+        jdk.check_options(&subject.jvm_options)?;
         let mut classpath: Vec<_> = subject.classpath.iter().flat_map(std::env::split_paths).collect();
         let (driver, class) = std::thread::scope(|scope| {
             let driver = scope.spawn(|| driver_jar::driver_jar(&jdk, &scratch));
             let compile = || {
-                jdk.compile_subject(
+                source::compile_subject(
+                    &jdk,
                     Path::new(&subject.loader),
                     &join(classpath.iter().map(AsRef::as_ref).chain([scratch.path()]))?,
                     scratch.path(),
@@ -110,6 +95,9 @@ impl Jvm {
         // Jars, since most requests pass through the application loader, and a miss in a folder costs a system call.
         let application = scratch.path().join("application.jar");
         application_image(EntryKind::Jar).write(&application)?;
+        let samples = ["sample.jar", "sample"].map(|name| scratch.path().join(name));
+        application_image(EntryKind::Jar).write(&samples[0])?;
+        application_image(EntryKind::Folder).write(&samples[1])?;
         let driver = driver?;
         classpath.extend([driver.clone(), application]);
         let classpath = join(classpath.iter().map(AsRef::as_ref))?;
@@ -123,13 +111,14 @@ impl Jvm {
             options.push(format!("-javaagent:{}={}", driver.display(), agent.display()).into());
             options.push("-Dloadercheck.coverage=true".into());
         }
-        Ok(Self { class: class?, given: subject.clone(), classpath, options, jdk, scratch })
+        Ok(Self { class: class?, given: subject.clone(), classpath, options, samples, jdk, scratch })
     }
 
-    /// `java`, with the subject and the driver on its classpath.
+    /// `java`, with the subject and the driver on its classpath, and those `options` that the user's leave room for.
     pub fn command(&self, options: &[&str]) -> Command {
-        let mut command = self.jdk.java();
-        command.args(options).args(&self.options).arg("-cp").arg(&self.classpath);
+        let (mut command, theirs) = (self.jdk.java(), UserOptions::new(&self.given.jvm_options));
+        command.args(options.iter().filter(|ours| theirs.leave_room_for(ours)));
+        command.args(&self.options).arg("-cp").arg(&self.classpath);
         command
     }
 }
@@ -143,56 +132,34 @@ impl Launcher for Jvm {
     /// The protocol goes over a socket, since a loader may write to any standard stream.
     fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let failed = |error| Error::Start(format!("cannot connect to the JVM: {error}"));
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(failed)?;
-        let token = format!("{:032x}", fastrand::u128(..));
-        let mut command = self.command(OPTIONS);
+        let port = Port::open().map_err(failed)?;
         // What a loader leaves in its temporary folder goes with ours.
-        let mut temporary = OsString::from("-Djava.io.tmpdir=");
-        temporary.push(self.scratch.path());
-        command.arg(temporary).arg("loadercheck.Driver").arg(listener.local_addr().map_err(failed)?.port().to_string());
-        command.args([&self.class, &describe.to_string()]).env("LOADERCHECK_TOKEN", &token).stdin(Stdio::piped());
+        let temporary = format!("-Djava.io.tmpdir={}", self.scratch.path().display());
+        let mut command = self.command(&[options::QUICK, options::DRIVER, &[&temporary]].concat());
+        command.args(["loadercheck.Driver", &port.number.to_string(), &self.class]);
+        if describe {
+            command.args(&self.samples);
+        }
+        command.env("LOADERCHECK_TOKEN", &port.token).stdin(Stdio::piped());
         let process =
             Process::spawn(command, true).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;
-        match accept(&listener, &process, &token, patience * START_FACTOR).map_err(failed)? {
-            Some(socket) => LineDriver::greet(process, socket.try_clone().map_err(failed)?, socket, patience),
-            None => Err(Error::Start(format!("the JVM did not start: {}", process.obituary()))),
-        }
+        let mut waiting = Patience::new(patience * START_FACTOR, Watched::Group(process.group));
+        let mut last_look = Instant::now();
+        let give_up = || {
+            if last_look.elapsed() < TICK {
+                return false;
+            }
+            last_look = Instant::now();
+            process.exit_status().is_some() || waiting.is_exhausted()
+        };
+        let Some(socket) = port.accept(give_up).map_err(failed)? else {
+            return Err(Error::Start(format!("the JVM did not start: {}", process.obituary())));
+        };
+        socket.set_read_timeout(Some(TICK)).and_then(|()| socket.set_nodelay(true)).map_err(failed)?;
+        LineDriver::greet(process, socket.try_clone().map_err(failed)?, socket, patience)
     }
 
     fn is_java(&self) -> bool {
         true
-    }
-}
-
-fn accept(
-    listener: &TcpListener,
-    process: &Process,
-    token: &str,
-    limit: Duration,
-) -> std::io::Result<Option<TcpStream>> {
-    listener.set_nonblocking(true)?;
-    let (mut patience, mut last_look) = (Patience::new(limit, Watched::Group(process.group)), Instant::now());
-    loop {
-        match listener.accept() {
-            Ok((mut socket, _)) => {
-                socket.set_nonblocking(false)?;
-                socket.set_read_timeout(Some(limit))?;
-                let mut offered = vec![0; token.len()];
-                if socket.read_exact(&mut offered).is_ok() && offered == token.as_bytes() {
-                    socket.set_read_timeout(Some(TICK))?;
-                    socket.set_nodelay(true)?;
-                    return Ok(Some(socket));
-                }
-            }
-            Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
-            Err(_) if process.exit_status().is_some() => return Ok(None),
-            Err(_) => std::thread::sleep(Duration::from_millis(2)),
-        }
-        if last_look.elapsed() > TICK {
-            last_look = Instant::now();
-            if patience.is_exhausted() {
-                return Ok(None);
-            }
-        }
     }
 }

@@ -130,7 +130,7 @@ pub trait Adapter: 'static {
         Err(Failure::Unsupported)
     }
 
-    /// Releases the loader's files.
+    /// Releases the loader's files. If the loader fails to, that is [`Failure::Threw`].
     fn close(&self, loader: &Self::Loader) -> Outcome<()> {
         Err(Failure::Unsupported)
     }

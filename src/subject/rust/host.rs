@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::adapter::{Adapter, Failure, Outcome, Returned};
 use super::race;
-use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Event, Lookup, Observation, Thrown};
+use crate::history::{Answer, ClassInfo, Closing, Content, Definer, Digest, Event, Lookup, Observation, Thrown};
 use crate::scenario::{Ask, Name, Parent, Route, Step};
 use crate::stage::rename_if_present;
 use crate::subject::protocol::{Command, Request};
@@ -63,7 +63,7 @@ impl<A: Adapter> Runner<A> {
     }
 
     /// Answers each step of `request` through `emit`, and then closes the loaders.
-    pub fn run(&mut self, request: &Request, mut emit: impl FnMut(Observation)) {
+    pub fn run(&mut self, request: &Request, mut emit: impl FnMut(Observation)) -> Option<Closing> {
         let count = request.loaders.len();
         let mut host = Host {
             adapter: &self.adapter,
@@ -71,18 +71,20 @@ impl<A: Adapter> Runner<A> {
             request,
             loaders: std::iter::repeat_with(|| None).take(count).collect(),
             closed: vec![false; count],
+            closing: None,
             application: self.applications.entry(request.application.path.clone()).or_default(),
             classes: Vec::with_capacity(request.steps.len()),
         };
         for command in &request.steps {
             let mut seen = Observation::default();
             emit(match host.perform(command, &mut seen) {
-                Ok(()) => seen,
+                Ok(()) => Observation { closed: host.closing.take(), ..seen },
                 Err(Failure::Unsupported) => Observation { unsupported: true, ..Observation::default() },
                 Err(Failure::Threw(thrown)) => Observation { refused: Some(thrown), ..Observation::default() },
             });
         }
         let _ = host.close_all();
+        host.closing.take()
     }
 }
 
@@ -92,6 +94,8 @@ struct Host<'a, A: Adapter> {
     request: &'a Request,
     loaders: Vec<Option<A::Loader>>,
     closed: Vec<bool>,
+    /// How closing has gone since it was last reported.
+    closing: Option<Closing>,
     application: &'a mut Option<A::Loader>,
     /// A class's position here is its id.
     classes: Vec<Known<A>>,
@@ -245,8 +249,13 @@ impl<A: Adapter> Host<'_, A> {
 
     fn close(&mut self, index: usize) -> Outcome<()> {
         if let Some(loader) = self.loaders[index].as_ref().filter(|_| !self.closed[index]) {
-            if self.adapter.close(loader) == Err(Failure::Unsupported) {
-                return Err(Failure::Unsupported);
+            let closing = match self.adapter.close(loader) {
+                Ok(()) => Closing::Returned,
+                Err(Failure::Threw(thrown)) => Closing::Threw(Box::new(thrown)),
+                Err(unsupported) => return Err(unsupported),
+            };
+            if !matches!(self.closing, Some(Closing::Threw(_))) {
+                self.closing = Some(closing);
             }
             self.closed[index] = true;
         }

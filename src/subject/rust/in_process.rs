@@ -70,9 +70,12 @@ impl<A: Adapter> Launcher for InProcess<A> {
 fn survives<A: Adapter>(runner: &mut Runner<A>, request: &Request, done: &Mutex<Done>) -> bool {
     done.lock().observations.reserve(request.steps.len());
     let run = || runner.run(request, |seen| done.lock().observations.push(seen));
-    let loss = catch_unwind(AssertUnwindSafe(run)).err().map(|panic| Loss::Crash(panic_words(&*panic)));
-    let (alive, done) = (loss.is_none(), &mut *done.lock());
-    done.histories.push_back(History { observations: std::mem::take(&mut done.observations), loss, new_branches: 0 });
+    let ending = match catch_unwind(AssertUnwindSafe(run)) {
+        Ok(closed) => History { closed, ..History::default() },
+        Err(panic) => History { loss: Some(Loss::Crash(panic_words(&*panic))), ..History::default() },
+    };
+    let (alive, done) = (ending.loss.is_none(), &mut *done.lock());
+    done.histories.push_back(History { observations: std::mem::take(&mut done.observations), ..ending });
     alive
 }
 
@@ -128,7 +131,7 @@ impl Driver for ThreadDriver {
                         waiting.get_or_insert_with(|| (steps, Patience::new(limit, self.watched.clone())));
                     if patience.is_exhausted() {
                         let observations = done.observations.clone();
-                        return Ok(History { observations, loss: Some(Loss::Hang), new_branches: 0 });
+                        return Ok(History { observations, loss: Some(Loss::Hang), ..History::default() });
                     }
                 }
             }

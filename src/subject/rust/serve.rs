@@ -14,11 +14,11 @@ pub fn serve<A: Adapter>(mut runner: Runner<A>) -> io::Result<()> {
     for line in io::stdin().lock().lines() {
         let request: Request = serde_json::from_str(&line?)?;
         let mut written = Ok(());
-        runner.run(&request, |seen| {
+        let closed = runner.run(&request, |seen| {
             written = std::mem::replace(&mut written, Ok(())).and_then(|()| send(&mut out, &seen))
         });
         written?;
-        send(&mut out, &Observation::default())?;
+        send(&mut out, &Observation { closed, ..Observation::default() })?;
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Asks for classes by each route, and describes what comes back. */
 final class Classes {
@@ -25,6 +26,10 @@ final class Classes {
 
     Classes(ClassLoader[] loaders) {
         this.loaders = loaders;
+    }
+
+    static boolean hasRoute(String route) {
+        return route.equals("module") ? Internals.FOR_NAME_IN_MODULE != null : !route.equals("resolve") || Internals.LOAD != null;
     }
 
     /** The class, null or Throwable that the request gives. */
@@ -64,6 +69,12 @@ final class Classes {
     }
 
     static Json.Out thrown(Throwable thrown) {
+        if (thrown instanceof Internals.Failed) {
+            throw (Internals.Failed) thrown;
+        }
+        if (thrown instanceof OutOfMemoryError) {
+            Worker.outOfMemory();
+        }
         if (thrown instanceof ClassNotFoundException) {
             return NOT_FOUND;
         }
@@ -71,9 +82,18 @@ final class Classes {
         while (!type.getName().startsWith("java.")) {
             type = type.getSuperclass();
         }
-        String message = type == thrown.getClass() ? thrown.getMessage() : thrown.toString();
+        String message = orNull(type == thrown.getClass() ? thrown::getMessage : thrown::toString);
         message = message == null ? "" : message.substring(0, Math.min(message.length(), MAX_MESSAGE));
         return new Json.Out().key("class").text(type.getName()).key("message").text(message);
+    }
+
+    /** For a getter that runs the subject's code. One that throws has given nothing. */
+    private static <T> T orNull(Supplier<T> getter) {
+        try {
+            return getter.get();
+        } catch (Throwable e) {
+            return null;
+        }
     }
 
     private Json.Out describe(Class<?> type) {
@@ -154,14 +174,15 @@ final class Classes {
 
     static Json.Out origin(Class<?> type) {
         Json.Out out = new Json.Out();
-        Package in = type.getPackage();
+        Package in = orNull(type::getPackage);
         if (in != null) {
             out.key("attributes").list(Arrays.asList(in.getSpecificationTitle(), in.getSpecificationVersion(),
                     in.getSpecificationVendor(), in.getImplementationTitle(), in.getImplementationVersion(),
                     in.getImplementationVendor())).flag("sealed", in.isSealed());
         }
         CodeSource source = type.getProtectionDomain().getCodeSource();
-        return source == null || source.getLocation() == null ? out : out.key("code-source").text(source.getLocation().toString());
+        String location = source == null || source.getLocation() == null ? null : orNull(source.getLocation()::toString);
+        return location == null ? out : out.key("code-source").text(location);
     }
 
     void forget() {

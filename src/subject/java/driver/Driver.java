@@ -7,17 +7,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Reads scenarios from the suite's socket and answers each step. It reports and never judges. */
 public final class Driver {
     private static final int FLUSH_MILLIS = 20;
+
+    private static volatile Driver running;
 
     private final OutputStream out;
 
@@ -25,7 +30,7 @@ public final class Driver {
         this.out = out;
     }
 
-    /** Takes the suite's port, the subject's class, and whether to describe the subject. */
+    /** Takes the suite's port, the subject's class, and, if it is to be described, entries to try it on. */
     public static void main(String[] args) throws IOException {
         endWithInput();
         Socket socket = new Socket(Proxy.NO_PROXY);
@@ -34,17 +39,31 @@ public final class Driver {
         Driver driver = new Driver(new BufferedOutputStream(socket.getOutputStream(), 1 << 16));
         driver.out.write(System.getenv("LOADERCHECK_TOKEN").getBytes(StandardCharsets.US_ASCII));
         driver.out.flush();
+        running = driver;
         BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
         driver.flushNowAndThen();
         Worker worker = new Worker("loadercheck") {
             @Override
             void work() throws Exception {
-                driver.serve(in, args[1], Boolean.parseBoolean(args[2]));
+                driver.serve(in, args[1], Arrays.asList(args).subList(2, args.length));
                 Runtime.getRuntime().halt(0);
             }
         };
         worker.setDaemon(false);
         worker.start();
+    }
+
+    /** Tells the suite that the driver's own code has failed. */
+    static void reportBreakdown(Throwable cause) {
+        StringWriter trace = new StringWriter();
+        cause.printStackTrace(new PrintWriter(trace));
+        try {
+            if (running != null) {
+                running.send(new Json.Out().key("error").text(trace.toString().replace("\t", "  ").trim()), true);
+            }
+        } catch (IOException suiteIsGone) {
+            return;
+        }
     }
 
     /** The suite holds the other end of standard input, so this JVM ends with it. */
@@ -73,7 +92,7 @@ public final class Driver {
         }.start();
     }
 
-    private void serve(BufferedReader in, String className, boolean describe) throws Exception {
+    private void serve(BufferedReader in, String className, List<String> samples) throws Exception {
         Subject subject;
         try {
             subject = new Subject(className, ClassLoader.getSystemClassLoader());
@@ -81,7 +100,7 @@ public final class Driver {
             send(new Json.Out().key("protocol").number(1).key("error").text(e.getMessage()), true);
             return;
         }
-        send(greeting(subject, describe), true);
+        send(greeting(subject, samples), true);
         Coverage coverage = Boolean.getBoolean("loadercheck.coverage") ? new Coverage() : null;
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             Json request = Json.parse(line);
@@ -94,8 +113,7 @@ public final class Driver {
                     return;
                 }
             }
-            run.closeAll();
-            Json.Out end = new Json.Out();
+            Json.Out end = run.end();
             if (coverage != null) {
                 end.key("new-branches").number(coverage.newProbes());
             }
@@ -103,12 +121,12 @@ public final class Driver {
         }
     }
 
-    private static Json.Out greeting(Subject subject, boolean describe) {
+    private static Json.Out greeting(Subject subject, List<String> samples) throws IOException {
         String version = System.getProperty("java.specification.version");
         List<String> has = new ArrayList<>();
         List<String> lacks = new ArrayList<>();
-        if (describe) {
-            subject.describe(has);
+        if (!samples.isEmpty()) {
+            subject.describe(samples, has);
             (Locks.available() ? has : lacks).add("lock-owners");
             boolean unicode = "UTF-8".equals(System.getProperty("sun.jnu.encoding")) || java.io.File.separatorChar == '\\';
             (unicode ? has : lacks).add("unicode-files");

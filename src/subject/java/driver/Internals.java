@@ -1,5 +1,7 @@
 package loadercheck;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -19,10 +21,19 @@ final class Internals {
 
     private static final Field[] FIELDS = allFields();
 
+    /** The driver could not make a call. It is never reported as something that the subject threw. */
+    static final class Failed extends Error {
+        private static final long serialVersionUID = 1;
+
+        Failed(Throwable cause) {
+            super(cause);
+        }
+    }
+
     private Internals() {
     }
 
-    /** The method as declared by type or a superclass below the given one, or null. */
+    /** The method as declared by type or a superclass below the given one. Null if there is none, or it is out of reach. */
     static Method declared(Class<?> type, Class<?> below, String name, Class<?>... parameters) {
         for (Class<?> each = type; each != below && each != null; each = each.getSuperclass()) {
             try {
@@ -32,6 +43,8 @@ final class Internals {
             } catch (NoSuchMethodException | LinkageError e) {
                 // Not here, or among methods whose types are not on the classpath.
                 continue;
+            } catch (RuntimeException notOpened) {
+                return null;
             }
         }
         return null;
@@ -42,27 +55,51 @@ final class Internals {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
             throw e.getCause();
+        } catch (IllegalAccessException | RuntimeException e) {
+            throw new Failed(e);
         }
     }
 
-    static boolean isParallel(ClassLoader loader) throws IllegalAccessException {
+    /**
+     * Calls a static method of a class that the subject defined. After a few calls, Method.invoke
+     * would ask the subject for classes of the JDK's own.
+     */
+    static Object callStatic(Method method) throws Throwable {
+        MethodHandle handle;
+        try {
+            handle = MethodHandles.lookup().unreflect(method);
+        } catch (IllegalAccessException | RuntimeException e) {
+            throw new Failed(e);
+        }
+        return handle.invoke();
+    }
+
+    static boolean isParallel(ClassLoader loader) {
         Field locks = field("parallelLockMap");
-        return locks != null && locks.get(loader) != null;
+        try {
+            return locks != null && locks.get(loader) != null;
+        } catch (IllegalAccessException e) {
+            throw new Failed(e);
+        }
     }
 
     /**
      * defineClass writes to package2certs before it reads the bytes, and definePackage to packages.
      * On a VM without these maps the points are never reached, and nothing counts as exercised.
      */
-    static void addPausePoints(ClassLoader loader) throws IllegalAccessException {
+    static void addPausePoints(ClassLoader loader) {
         replace(loader, field("package2certs"), "define");
         replace(loader, field("packages"), "package");
     }
 
     @SuppressWarnings("unchecked")
-    private static void replace(ClassLoader loader, Field field, String point) throws IllegalAccessException {
-        if (field != null && field.getType().isAssignableFrom(PausingMap.class) && !(field.get(loader) instanceof PausingMap)) {
-            field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point));
+    private static void replace(ClassLoader loader, Field field, String point) {
+        try {
+            if (field != null && field.getType().isAssignableFrom(PausingMap.class) && !(field.get(loader) instanceof PausingMap)) {
+                field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point));
+            }
+        } catch (IllegalAccessException finalFieldsAreFinal) {
+            return;
         }
     }
 

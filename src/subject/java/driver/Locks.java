@@ -10,15 +10,23 @@ import java.util.List;
 final class Locks {
     private static final int FRAMES = 40;
 
+    private static Boolean available;
+
     private Locks() {
     }
 
-    static boolean available() {
-        try {
-            return Class.forName("java.lang.management.ThreadMXBean") != null;
-        } catch (ClassNotFoundException e) {
-            return false;
+    /** A VM may have the classes and still not answer, so the questions are asked once. */
+    static synchronized boolean available() {
+        if (available == null) {
+            try {
+                deadlock();
+                waitingForUs(Thread.currentThread());
+                available = true;
+            } catch (LinkageError | RuntimeException e) {
+                available = false;
+            }
         }
+        return available;
     }
 
     /** Empty unless some threads wait for each other in a cycle. */

@@ -1,6 +1,7 @@
 package loadercheck;
 
 import java.io.File;
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -20,6 +21,11 @@ final class Run {
     private final Classes classes;
     private final Resources resources = new Resources();
     private final Worker thread = (Worker) Thread.currentThread();
+    /** No further step can be done: the loaders may have seen calls that were not reported. */
+    private boolean abandoned;
+    /** Since it was last reported: whether one of the subject's loaders was closed, and the first failure. */
+    private boolean closedSome;
+    private Json.Out closeFailure;
     boolean deadlocked;
 
     /** The step cannot be done, and nothing was. */
@@ -30,27 +36,50 @@ final class Run {
     Run(Json request, Subject subject) {
         this.request = request;
         this.subject = subject;
+        abandoned = subject == null;
         plans = request.objects("loaders");
         loaders = new ClassLoader[plans.size()];
         closed = new boolean[loaders.length];
         classes = new Classes(loaders);
     }
 
-    Json.Out step(Json step) {
+    /** Every call into the subject is caught where it is made, so what this throws is the driver's own fault. */
+    Json.Out step(Json step) throws Exception {
         Json.Out out = new Json.Out();
         try {
+            require(!abandoned);
             perform(step, out);
+            reportClosing(out);
         } catch (Unsupported e) {
             out = new Json.Out().flag("unsupported", true);
-        } catch (Throwable e) {
-            // Every other call into the subject is caught where it is made.
-            out = new Json.Out().key("refused").object(Classes.thrown(e));
+        } catch (UnsupportedOperationException thisVmLacksSomething) {
+            abandoned = true;
+            out = new Json.Out().flag("unsupported", true);
+        } catch (Subject.Refused e) {
+            out = new Json.Out().key("refused").object(Classes.thrown(e.getCause()));
         }
         Thread.interrupted();
         return out.flag("context-changed", thread.restoreContext());
     }
 
-    private void perform(Json step, Json.Out out) throws Throwable {
+    /** Closes the loaders that are still open, and gives the line that ends the scenario. */
+    Json.Out end() {
+        closeAll();
+        return reportClosing(new Json.Out());
+    }
+
+    private Json.Out reportClosing(Json.Out out) {
+        if (closeFailure != null) {
+            out.key("closed").object(new Json.Out().key("threw").object(closeFailure));
+        } else if (closedSome) {
+            out.key("closed").text("returned");
+        }
+        closedSome = false;
+        closeFailure = null;
+        return out;
+    }
+
+    private void perform(Json step, Json.Out out) throws Exception {
         switch (step.text("op")) {
             case "load":
                 load(step, out);
@@ -119,12 +148,12 @@ final class Run {
         }
     }
 
-    private ClassLoader loader(Json step) throws Throwable {
+    private ClassLoader loader(Json step) throws Exception {
         return loader(step.number("loader"));
     }
 
     /** Builds a loader on first use, after its parent and its siblings. */
-    private ClassLoader loader(int index) throws Throwable {
+    private ClassLoader loader(int index) throws Exception {
         if (loaders[index] != null) {
             return loaders[index];
         }
@@ -155,6 +184,7 @@ final class Run {
         ClassLoader loader = subject.create(path, parent);
         // What a constructor does to the thread is not the next lookup's doing.
         thread.restoreContext();
+        Thread.interrupted();
         for (ClassLoader sibling : siblings) {
             require(subject.link(loader, sibling));
         }
@@ -167,10 +197,10 @@ final class Run {
         return new URL(request.objects("entries").get(entry).text("url"));
     }
 
-    private void load(Json step, Json.Out out) throws Throwable {
+    private void load(Json step, Json.Out out) throws Exception {
         ClassLoader loader = loader(step);
         String route = step.text("route");
-        require(!route.equals("module") || Internals.FOR_NAME_IN_MODULE != null);
+        require(Classes.hasRoute(route));
         if (step.flag("monitor-held")) {
             require(Locks.available());
             Race race = new Race();
@@ -209,7 +239,8 @@ final class Run {
         out.raw("]");
     }
 
-    private static Object attempt(Method method, Object target, Object... arguments) {
+    private static Object attempt(Method method, Object target, Object... arguments) throws Unsupported {
+        require(method != null);
         try {
             return Internals.call(method, target, arguments);
         } catch (Throwable e) {
@@ -223,14 +254,21 @@ final class Run {
             Class<?> type = (Class<?>) loaded;
             Method run = Internals.declared(type, type.getSuperclass(), "run");
             if (run != null) {
-                classes.answer(attempt(run, null), out.key("returned"));
+                Object returned;
+                try {
+                    returned = Internals.callStatic(run);
+                } catch (Throwable e) {
+                    returned = e;
+                }
+                classes.answer(returned, out.key("returned"));
             }
         }
     }
 
-    private void race(Json step, Json.Out out) throws Throwable {
+    private void race(Json step, Json.Out out) throws Exception {
         Race race = new Race();
         for (Json ask : step.objects("threads")) {
+            require(Classes.hasRoute(ask.text("route")));
             race.new Racer(loader(ask), ask);
         }
         for (ClassLoader loader : loaders) {
@@ -262,13 +300,24 @@ final class Run {
     }
 
     private boolean close(int index) {
-        closed[index] = closed[index] || subject.close(loaders[index]);
-        thread.restoreContext();
+        if (!closed[index] && subject.canClose(loaders[index])) {
+            closed[index] = true;
+            Throwable failure = subject.close(loaders[index]);
+            if (!(loaders[index] instanceof SuiteLoader)) {
+                closedSome = true;
+                // The exception itself is not kept, since its stack could hold the loader.
+                if (failure != null && closeFailure == null) {
+                    closeFailure = Classes.thrown(failure);
+                }
+            }
+            thread.restoreContext();
+            Thread.interrupted();
+        }
         return closed[index];
     }
 
     /** Children first. False if some loader cannot be closed. */
-    boolean closeAll() {
+    private boolean closeAll() {
         boolean all = true;
         for (int i = loaders.length - 1; i >= 0; i--) {
             all &= loaders[i] == null || close(i);
@@ -277,7 +326,7 @@ final class Run {
     }
 
     /** Closes and lets go of a loader and of all that could rightly hold it. */
-    private WeakReference<Object> drop(int index) throws Throwable {
+    private WeakReference<Object> drop(int index) throws Exception {
         WeakReference<Object> dropped = new WeakReference<>(loader(index));
         boolean[] holds = new boolean[loaders.length];
         holds[index] = true;
@@ -302,7 +351,8 @@ final class Run {
     }
 
     private static boolean collect(WeakReference<Object> dropped) throws InterruptedException, Unsupported {
-        WeakReference<Object> control = new WeakReference<>(new Object());
+        // While a soft reference survives, a loader that is still there proves nothing.
+        SoftReference<Object> control = new SoftReference<>(new Object());
         for (int round = 0; round < COLLECTIONS && dropped.get() != null; round++) {
             // Finalizers and cleaners need a moment between collections.
             Thread.sleep(round * round * 3);

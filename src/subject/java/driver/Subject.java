@@ -11,6 +11,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -29,6 +30,15 @@ final class Subject {
 
         Unusable(String message) {
             super(message);
+        }
+    }
+
+    /** The subject's constructor, factory, link or addURL threw. */
+    static final class Refused extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Refused(Throwable cause) {
+            super(null, cause);
         }
     }
 
@@ -76,6 +86,7 @@ final class Subject {
         return "give its jar or folder with --classpath, and its whole name, such as com.example.Outer$Nested";
     }
 
+    /** Null if the subject cannot be set up a second time, as one with a native library cannot. */
     Subject inMode(String mode) throws Unusable, IOException {
         if (mode.isEmpty()) {
             return this;
@@ -88,82 +99,113 @@ final class Subject {
         for (int i = 0; i < urls.length; i++) {
             urls[i] = new File(entries[i]).toURI().toURL();
         }
-        return new Subject(type.getName(), new URLClassLoader(urls, ClassLoader.getSystemClassLoader().getParent()));
+        try {
+            return new Subject(type.getName(), new URLClassLoader(urls, ClassLoader.getSystemClassLoader().getParent()));
+        } catch (Unusable e) {
+            return null;
+        }
     }
 
     @SuppressWarnings("unchecked")
-    ClassLoader create(URL[] path, ClassLoader parent) throws Throwable {
+    ClassLoader create(URL[] path, ClassLoader parent) throws Refused {
         if (factory == null) {
             try {
                 return (ClassLoader) constructor.newInstance(path, parent);
             } catch (InvocationTargetException e) {
-                throw e.getCause();
+                throw new Refused(e.getCause());
+            } catch (ReflectiveOperationException e) {
+                throw new Internals.Failed(e);
             }
         }
-        ClassLoader loader = ((BiFunction<URL[], ClassLoader, ClassLoader>) factory).apply(path, parent);
-        if (loader == null) {
-            throw new NullPointerException("the factory returned null");
+        try {
+            ClassLoader loader = ((BiFunction<URL[], ClassLoader, ClassLoader>) factory).apply(path, parent);
+            return Objects.requireNonNull(loader, "the factory returned null");
+        } catch (Throwable e) {
+            throw new Refused(e);
         }
-        return loader;
     }
 
     /** False if the factory takes no siblings. */
-    boolean link(ClassLoader loader, ClassLoader sibling) throws Throwable {
+    boolean link(ClassLoader loader, ClassLoader sibling) throws Refused {
         Method link = factory == null ? null : Internals.declared(type, Object.class, "link", ClassLoader.class, ClassLoader.class);
-        if (link != null) {
-            Internals.call(link, factory, loader, sibling);
-        }
-        return link != null;
+        return callIfPresent(link, factory, loader, sibling);
     }
 
     /** False if there is no way to. A subclass that leaves addURL protected does not expect it to be called. */
     @SuppressWarnings("unchecked")
-    boolean add(ClassLoader loader, URL entry) throws Throwable {
+    boolean add(ClassLoader loader, URL entry) throws Refused {
         if (factory instanceof BiConsumer && !(loader instanceof SuiteLoader)) {
-            ((BiConsumer<ClassLoader, URL>) factory).accept(loader, entry);
-            return true;
+            try {
+                ((BiConsumer<ClassLoader, URL>) factory).accept(loader, entry);
+                return true;
+            } catch (Throwable e) {
+                throw new Refused(e);
+            }
         }
         Class<?> below = loader.getClass() == URLClassLoader.class ? ClassLoader.class : URLClassLoader.class;
-        Method add = Internals.declared(loader.getClass(), below, "addURL", URL.class);
-        if (add != null) {
-            Internals.call(add, loader, entry);
-        }
-        return add != null;
+        return callIfPresent(Internals.declared(loader.getClass(), below, "addURL", URL.class), loader, entry);
     }
 
-    /** False if there is no way to. */
+    private static boolean callIfPresent(Method method, Object target, Object... arguments) throws Refused {
+        try {
+            if (method != null) {
+                Internals.call(method, target, arguments);
+            }
+            return method != null;
+        } catch (Internals.Failed e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new Refused(e);
+        }
+    }
+
+    boolean canClose(ClassLoader loader) {
+        return factory instanceof Consumer || loader instanceof AutoCloseable;
+    }
+
+    /** Gives what closing threw, or null. */
     @SuppressWarnings("unchecked")
-    boolean close(ClassLoader loader) {
+    Throwable close(ClassLoader loader) {
         try {
             if (factory instanceof Consumer && !(loader instanceof SuiteLoader)) {
                 ((Consumer<ClassLoader>) factory).accept(loader);
             } else if (loader instanceof AutoCloseable) {
                 ((AutoCloseable) loader).close();
-            } else {
-                return false;
             }
+            return null;
         } catch (Throwable e) {
-            // What a failed close leaves behind is observed; the failure itself is not a rule's business.
-            e.printStackTrace();
+            return e;
         }
-        return true;
     }
 
     /** Adds the capabilities that no step can show. */
-    void describe(List<String> has) {
-        try {
-            ClassLoader loader = create(new URL[0], ClassLoader.getSystemClassLoader());
-            if (Internals.isParallel(loader) || asksToBeParallel(loader.getClass())) {
-                has.add("parallel");
-            }
-            if (loader.getClass() == URLClassLoader.class) {
-                has.add("http");
-            }
-            close(loader);
-        } catch (Throwable e) {
-            // A loader that needs a path declares these in its profile.
-            e.printStackTrace();
+    void describe(List<String> samples, List<String> has) throws IOException {
+        ClassLoader loader = sample(samples);
+        if (loader == null) {
+            return;
         }
+        if (Internals.isParallel(loader) || asksToBeParallel(loader.getClass())) {
+            has.add("parallel");
+        }
+        if (loader.getClass() == URLClassLoader.class) {
+            has.add("http");
+        }
+        close(loader);
+    }
+
+    /** A loader over the first of the entries that the subject takes, or null. */
+    private ClassLoader sample(List<String> entries) throws IOException {
+        for (ClassLoader parent : new ClassLoader[] {ClassLoader.getSystemClassLoader(), null}) {
+            for (String entry : entries) {
+                try {
+                    return create(new URL[] {new File(entry).toURI().toURL()}, parent);
+                } catch (Refused e) {
+                    // The suite's own probes report a subject that takes none of them.
+                    continue;
+                }
+            }
+        }
+        return null;
     }
 
     /** Registering fails silently if a superclass has not registered, so look for the call itself. */
