@@ -63,6 +63,9 @@ pub struct Observation {
     /// What a `resource` step read.
     #[serde(skip_serializing_if = "is_default")]
     pub lookup: Option<Box<Lookup>>,
+    /// The subject has no URLs, so the lookup's `url` and `stream` are one reading.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_urls: bool,
     /// The scenario's files that are still open.
     #[serde(skip_serializing_if = "is_default")]
     pub open: Option<Vec<String>>,

@@ -5,6 +5,7 @@
 //!
 //! - For a loader written in Rust, implement [`Adapter`] and call [`conformance!`].
 //! - For any [`Subject`], a [`Check`] gives a [`Report`].
+//! - [`strategy`] has proptest strategies for class files, classpaths and the other parts of a scenario.
 //! - [`reference`](mod@reference) is a class loader that can be used by itself.
 
 #[cfg(any(feature = "bench", feature = "cli"))]
@@ -35,6 +36,8 @@ mod subject;
 
 pub use error::Error;
 pub use generate::exhaustive::Bound;
+#[doc(inline)]
+pub use generate::parts as strategy;
 pub use generate::{ScenarioStrategy, ScenarioTree};
 pub use history::{ErrorKind, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
@@ -46,7 +49,7 @@ pub use subject::Subject;
 #[doc(hidden)]
 pub use subject::choose;
 pub use subject::java::{JavaLoader, Jdk};
-pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point};
+pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point, supertype_pause_point};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust-guide.md")]

@@ -86,7 +86,7 @@ impl Feature {
             F::Closing => C::Close.into(),
             F::Release => C::Close | C::Descriptors,
             F::Collect => C::Collect.into(),
-            F::Monitors => C::Parallel | C::LockOwners,
+            F::Monitors => C::Jvm | C::Parallel | C::LockOwners,
             F::Races => C::Races.into(),
             F::Constraints => C::Jvm | C::Run,
             F::LateDependency => C::Run | C::AddEntry,

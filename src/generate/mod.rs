@@ -6,6 +6,7 @@ pub mod exhaustive;
 mod features;
 mod motifs;
 mod mutate;
+pub mod parts;
 mod pool;
 mod steps;
 mod strategy;

@@ -10,7 +10,7 @@ use super::features::{Feature, THEMES};
 use super::pool::Pool;
 use super::steps::Steps;
 use crate::profile::{Capability, Target};
-use crate::scenario::{Class, Entry, Loader, Name, Scenario, Step};
+use crate::scenario::{Class, Entry, Loader, Scenario, Step};
 
 /// Corpus scenarios stay small, so that they stay quick.
 const MAX_STEPS: usize = 40;
@@ -56,23 +56,7 @@ impl<'a> Mutator<'a> {
     /// Mostly the names that the scenario has, so that new parts meet old ones.
     fn pool(&self, dice: &mut Dice<'_>, scenario: &Scenario, features: EnumSet<Feature>) -> Pool {
         let mut pool = Pool::new(dice, features, self.target);
-        let merge = |fresh: &mut Vec<Name>, dice: &mut Dice<'_>, known: Vec<Name>| {
-            dice.shuffle(fresh);
-            fresh.truncate(2);
-            fresh.extend(known);
-            fresh.sort();
-            fresh.dedup();
-        };
-        merge(
-            &mut pool.classes,
-            dice,
-            scenario.entries.iter().flat_map(|entry| &entry.classes).map(|class| class.name.clone()).collect(),
-        );
-        merge(
-            &mut pool.resources,
-            dice,
-            scenario.entries.iter().flat_map(|entry| &entry.resources).map(|file| file.name.clone()).collect(),
-        );
+        pool.prefer_names_of(scenario, dice);
         pool
     }
 

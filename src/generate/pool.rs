@@ -5,8 +5,8 @@ use enumset::EnumSet;
 use super::dice::Dice;
 use super::features::Feature;
 use crate::profile::{Capability, Target};
-use crate::scenario::Name;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, is_binary_name};
+use crate::scenario::{Name, Scenario};
 
 const PLAIN: &[&str] = &["p.A", "p.B", "p.C", "q.A", "p.D", "p.q.A", "q.B"];
 /// Equal by hash code, simple name, prefix, outer class, separator, suffix, or what is left of ".class".
@@ -139,6 +139,20 @@ impl Pool {
             strangers: usable(strangers),
             resources: usable(resources),
             stray_resources: usable(strays),
+        }
+    }
+
+    /// Takes the names of the scenario's files, and keeps only a few of its own.
+    pub fn prefer_names_of(&mut self, scenario: &Scenario, dice: &mut Dice<'_>) {
+        let classes = scenario.entries.iter().flat_map(|entry| &entry.classes).map(|class| class.name.clone());
+        let resources = scenario.entries.iter().flat_map(|entry| &entry.resources).map(|file| file.name.clone());
+        for (fresh, known) in [(&mut self.classes, Vec::from_iter(classes)), (&mut self.resources, resources.collect())]
+        {
+            dice.shuffle(fresh);
+            fresh.truncate(2);
+            fresh.extend(known);
+            fresh.sort();
+            fresh.dedup();
         }
     }
 }

@@ -41,6 +41,12 @@ impl Steps<'_, '_> {
     }
 
     pub fn fill(mut self) -> Scenario {
+        self.add_loaders();
+        self.add_steps();
+        self.scenario
+    }
+
+    pub fn add_loaders(&mut self) {
         let many = self.features.contains(Feature::Many);
         for _ in 0..self.dice.within(if many { 4..=10 } else { 1..=4 }) {
             self.add_loader();
@@ -50,6 +56,10 @@ impl Steps<'_, '_> {
             self.scenario.loaders[last] =
                 Loader { suite: false, fails: Vec::new(), ..self.scenario.loaders[last].clone() };
         }
+    }
+
+    pub fn add_steps(&mut self) {
+        let many = self.features.contains(Feature::Many);
         // Races come first, while nothing is loaded.
         for _ in 0..if self.features.contains(Feature::Races) { self.dice.within(1..=3) } else { 0 } {
             let race = self.race();
@@ -85,7 +95,6 @@ impl Steps<'_, '_> {
                 (0..self.scenario.loaders.len()).filter(|&each| !self.scenario.loaders[each].suite).collect();
             self.scenario.steps.push(Step::Collect { loader: self.dice.pick(&subjects) });
         }
-        self.scenario
     }
 
     /// Asks each loader for each name that no step has asked it for. Its loaders are built and its jars
@@ -284,6 +293,12 @@ impl Steps<'_, '_> {
 
     fn pause(&mut self) -> Pause {
         let points = [Pause::Define, Pause::Define, Pause::Package, Pause::Package, Pause::Parent, Pause::Supertype];
-        self.dice.pick(if self.target.has(Capability::Jvm) { &points } else { &points[..1] })
+        if self.target.has(Capability::Jvm) {
+            self.dice.pick(&points)
+        } else if self.target.has(Capability::SupertypePause) {
+            self.dice.pick(&[Pause::Define, Pause::Supertype])
+        } else {
+            self.dice.pick(&points[..1])
+        }
     }
 }

@@ -36,7 +36,7 @@ impl Strategy for ScenarioStrategy {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let scenario = self.0.roll(&mut Dice::seeded(&[runner.rng().next_u64()]));
-        Ok(ScenarioTree { reducer: Reducer::new(scenario), trial: None })
+        Ok(ScenarioTree::new(scenario, |_, _| true))
     }
 }
 
@@ -50,10 +50,37 @@ impl Arbitrary for Scenario {
 }
 
 /// A scenario that is being shrunk.
-#[derive(Debug)]
 pub struct ScenarioTree {
     reducer: Reducer,
     trial: Option<Scenario>,
+    is_worth_trying: Box<Filter>,
+}
+
+/// Takes the best scenario so far, and a proposal.
+type Filter = dyn Fn(&Scenario, &Scenario) -> bool + Send + Sync;
+
+impl ScenarioTree {
+    pub(super) fn new(
+        scenario: Scenario,
+        is_worth_trying: impl Fn(&Scenario, &Scenario) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { reducer: Reducer::new(scenario), trial: None, is_worth_trying: Box::new(is_worth_trying) }
+    }
+
+    fn propose(&mut self) -> Option<Scenario> {
+        loop {
+            let proposal = self.reducer.propose()?;
+            if (self.is_worth_trying)(self.reducer.best(), &proposal) {
+                return Some(proposal);
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for ScenarioTree {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("ScenarioTree").field(&self.current()).finish()
+    }
 }
 
 impl ValueTree for ScenarioTree {
@@ -68,14 +95,14 @@ impl ValueTree for ScenarioTree {
         if let Some(trial) = self.trial.take() {
             self.reducer.accept(trial);
         }
-        self.trial = self.reducer.propose();
+        self.trial = self.propose();
         self.trial.is_some()
     }
 
     /// The trial passed: go on to the next, or back to the best.
     fn complicate(&mut self) -> bool {
         let had_trial = self.trial.is_some();
-        self.trial = self.reducer.propose().filter(|_| had_trial);
+        self.trial = self.propose().filter(|_| had_trial);
         had_trial
     }
 }

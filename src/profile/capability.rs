@@ -72,7 +72,7 @@ pub enum Capability {
     Cast,
     /// Can be called from several threads.
     Races,
-    /// The runtime tells who holds a lock.
+    /// Deadlocks can be seen: the runtime tells who holds a lock, or the subject is a Rust adapter that is raced.
     LockOwners,
     /// The system lists a process's open files.
     Descriptors,
@@ -80,6 +80,10 @@ pub enum Capability {
     UnicodeFiles,
     /// File names that differ in case are different files.
     CaseSensitiveFiles,
+    /// Reads a resource both through a URL and as a stream.
+    ResourceUrls,
+    /// Can be held where it loads a supertype, without a loader of the suite's.
+    SupertypePause,
 }
 
 impl Capability {

@@ -4,10 +4,10 @@ use enumset::EnumSet;
 
 use super::session::Session;
 use crate::error::{Error, Result};
-use crate::history::{Answer, Observation};
+use crate::history::{Answer, Moment, Observation};
 use crate::model::Words;
 use crate::profile::{Capability, Profile, Target};
-use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Route, Scenario, Step};
+use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Pause, Route, Scenario, Step};
 use crate::subject::Subject;
 use crate::subject::protocol::Mode;
 
@@ -121,7 +121,14 @@ fn probes(footing: Footing) -> Vec<Probe> {
     let mut beside_suite = footing.scenario(vec![Step::load(1, "p.A")]);
     beside_suite.loaders.push(Loader { suite: true, ..Loader::new(footing.root, [0]) });
 
+    let pausing = Ask { pause: Some(Pause::Supertype), ..Ask::new(loader, name()) };
+    let mut inheriting = footing.scenario(vec![Step::Race { threads: vec![pausing; 2] }]);
+    inheriting.entries_mut()[0].classes =
+        vec![Class { extends: Some("p.B".into()), ..Class::new(name()) }, Class::new("p.B")];
+
     vec![
+        (C::SupertypePause.into(), inheriting, |seen| seen.events.iter().any(|event| event.1 == Moment::Paused)),
+        (C::ResourceUrls.into(), footing.scenario(vec![Step::resource(loader, "p/A.class")]), |seen| !seen.no_urls),
         (C::Jvm.into(), beside_suite, |_| true),
         (C::Run.into(), counting, |seen| seen.returned.is_some()),
         (

@@ -1,6 +1,7 @@
 //! Staging: turns a scenario's entries into real folders and jars.
 
 mod class_file;
+mod classpath;
 mod contents;
 mod http;
 mod image;
@@ -20,6 +21,7 @@ use std::time::{Duration, SystemTime};
 use foldhash::HashMap;
 
 pub use class_file::class_file;
+pub use classpath::StagedClasspath;
 pub use contents::{Contents, FileId, url_path};
 pub use image::Image;
 pub use jar::jar;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
@@ -77,6 +78,18 @@ impl Process {
 
     pub fn with_child<T>(&self, action: impl FnOnce(&mut Child) -> T) -> T {
         action(&mut self.family.lock().child)
+    }
+
+    /// The folders under `/proc` of this process and of those below it.
+    pub fn with_descendants(&self) -> Vec<PathBuf> {
+        let (mut folders, mut waiting) = (Vec::new(), vec![self.with_child(|child| child.id()).to_string()]);
+        while let Some(id) = waiting.pop() {
+            let folder = PathBuf::from(format!("/proc/{id}"));
+            let children = std::fs::read_to_string(folder.join(format!("task/{id}/children"))).unwrap_or_default();
+            waiting.extend(children.split_whitespace().map(str::to_owned));
+            folders.push(folder);
+        }
+        folders
     }
 
     pub fn exit_status(&self) -> Option<ExitStatus> {

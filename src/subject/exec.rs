@@ -1,30 +1,48 @@
 //! Subjects that are programs, in any language.
 
 use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::child::Process;
 use super::driver::{Driver, Launcher};
-use super::lines::LineDriver;
+use super::lines::{Form, LineDriver};
 use super::patience::TICK;
 use super::protocol::Greeting;
 use crate::error::{Error, Result};
 
-/// A command line for the system's shell.
-pub struct Exec(pub String);
+/// A program and its arguments.
+pub struct Exec {
+    program: PathBuf,
+    arguments: Vec<String>,
+    form: Form,
+}
+
+impl Exec {
+    /// A command line for the system's shell.
+    pub fn shell(command: &str) -> Self {
+        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+        Self { program: shell.into(), arguments: vec![flag.into(), command.into()], form: Form::Json }
+    }
+
+    /// This very program, which serves a Rust adapter when it is given `argument`.
+    pub fn own_program(argument: &str) -> Self {
+        let program = std::env::current_exe().unwrap_or_default();
+        Self { program, arguments: vec![argument.into()], form: Form::Compact }
+    }
+}
 
 impl Launcher for Exec {
     fn start(&self, _: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        let mut command = Command::new(shell);
-        command.arg(flag).arg(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let process =
-            Process::spawn(command, false).map_err(|error| Error::Start(format!("cannot run {shell}: {error}")))?;
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let process = Process::spawn(command, false)
+            .map_err(|error| Error::Start(format!("cannot run {}: {error}", self.program.display())))?;
         let (input, output) =
             process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
-        LineDriver::greet(process, TimedReader::new(input), output, patience)
+        LineDriver::greet(process, self.form, TimedReader::new(input), output, patience)
     }
 }
 

@@ -8,16 +8,27 @@ use std::time::Duration;
 
 use super::child::Process;
 use super::driver::Driver;
-use super::patience::{Patience, Watched, processes_in};
-use super::protocol::{Breakdown, Greeting, Request, VERSION, is_deadlock, parse_reply};
+use super::patience::{Patience, Watched};
+use super::protocol::{Ending, Greeting, Request, VERSION, is_deadlock, parse_reply};
+use super::rust::compact;
 use crate::error::{Error, Result};
 use crate::history::{History, Loss};
+use crate::scenario::Step;
 
 const MAX_LINE_BYTES: u64 = 8 << 20;
 /// Starting may take this many times as long as a step.
 pub const START_FACTOR: u32 = 5;
 
+/// The lines that a process understands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Json,
+    /// Those of [`compact`] too.
+    Compact,
+}
+
 pub struct LineDriver {
+    form: Form,
     /// Times out every [`super::patience::TICK`].
     input: BufReader<Box<dyn Read + Send>>,
     /// Feeds a thread, so that a subject which does not read cannot block the suite.
@@ -29,14 +40,20 @@ pub struct LineDriver {
 impl LineDriver {
     pub fn greet(
         process: Process,
+        form: Form,
         input: impl Read + Send + 'static,
         mut writer: impl Write + Send + 'static,
         patience: Duration,
     ) -> Result<(Box<dyn Driver>, Greeting)> {
         let (output, queue) = mpsc::channel::<Vec<u8>>();
         std::thread::spawn(move || queue.iter().try_for_each(|bytes| writer.write_all(&bytes)));
-        let mut driver =
-            Self { input: BufReader::with_capacity(64 << 10, Box::new(input)), output, line: Vec::new(), process };
+        let mut driver = Self {
+            form,
+            input: BufReader::with_capacity(64 << 10, Box::new(input)),
+            output,
+            line: Vec::new(),
+            process,
+        };
         match driver.read_line(patience * START_FACTOR)? {
             Some(Loss::Hang) => Err(Error::Start(format!(
                 "the subject wrote no greeting in time: it must first write {{\"protocol\":{VERSION}}} and flush{}",
@@ -79,6 +96,21 @@ impl LineDriver {
         }
     }
 
+    /// What to make of a line that is no answer to `step`.
+    fn ending(&self, step: Option<&Step>, cause: &str) -> Result<Loss> {
+        match serde_json::from_slice(&self.line) {
+            Ok(Ending::Crashed(how)) => Ok(Loss::Crash(format!("{how:.4000}"))),
+            Ok(Ending::Error(error)) => Err(Error::Protocol(format!(
+                "the subject's driver failed, which says nothing of the loader: {error:.4000}"
+            ))),
+            Err(_) => {
+                let step = step.and_then(|step| serde_json::to_string(step).ok());
+                let when = step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}"));
+                Err(self.offence(&when, cause))
+            }
+        }
+    }
+
     fn offence(&self, when: &str, cause: &str) -> Error {
         let line = String::from_utf8_lossy(self.line.trim_ascii());
         let hint = if line.starts_with('{') {
@@ -101,7 +133,10 @@ impl Driver for LineDriver {
     fn send(&mut self, requests: &[Arc<Request>]) {
         let mut bytes = Vec::with_capacity(requests.len() * 2048);
         for request in requests {
-            serde_json::to_writer(&mut bytes, request).expect("the temporary folder's name is Unicode");
+            match (self.form == Form::Compact).then(|| compact::write_request(request)).flatten() {
+                Some(line) => bytes.extend_from_slice(&line),
+                None => serde_json::to_writer(&mut bytes, request).expect("the temporary folder's name is Unicode"),
+            }
             bytes.push(b'\n');
         }
         // If the process is gone, reading tells how.
@@ -115,18 +150,18 @@ impl Driver for LineDriver {
             if history.loss.is_some() {
                 break;
             }
-            let seen = parse_reply(&self.line, step).map_err(|cause| {
-                if let Ok(Breakdown { error }) = serde_json::from_slice(&self.line) {
-                    return Error::Protocol(format!(
-                        "the subject's driver failed, which says nothing of the loader: {error:.4000}"
-                    ));
+            let parsed = if self.form == Form::Compact && compact::is_compact(&self.line) {
+                compact::read_loads(&self.line).ok_or_else(|| "it is cut short".to_owned())
+            } else {
+                parse_reply(&self.line, step)
+            };
+            let seen = match parsed {
+                Ok(seen) => seen,
+                Err(cause) => {
+                    history.loss = Some(self.ending(step, &cause)?);
+                    break;
                 }
-                let step = step.and_then(|step| serde_json::to_string(step).ok());
-                self.offence(
-                    &step.map_or("at the end of a scenario".into(), |step| format!("in answer to {step}")),
-                    &cause,
-                )
-            })?;
+            };
             let Some(step) = step else {
                 (history.new_branches, history.closed) = (seen.new_branches, seen.closed);
                 break;
@@ -141,6 +176,6 @@ impl Driver for LineDriver {
     }
 
     fn processes(&self) -> Vec<PathBuf> {
-        processes_in(self.process.group)
+        self.process.with_descendants()
     }
 }

@@ -22,7 +22,7 @@ use crate::profile::Capability;
 use crate::reference::Order;
 use java::{JavaLoader, Jvm};
 use protocol::Request;
-use rust::{Adapter, InProcess, Racing, Reference, Runner};
+use rust::{Adapter, Channel, InProcess, Racing, Reference, Runner, SeesDeadlocks};
 
 /// An implementation to check.
 #[derive(Clone)]
@@ -41,9 +41,20 @@ pub struct Subject {
 #[derive(Clone)]
 pub(crate) struct RustParts {
     pub expression: String,
-    pub serve: Arc<dyn Fn() -> std::io::Result<()> + Send + Sync>,
+    pub serve: Arc<dyn Fn(Channel) -> std::io::Result<()> + Send + Sync>,
+    /// Runs it on a thread of this process.
+    in_process: Arc<dyn Launcher>,
+    races: bool,
+    /// The user has said in which process it is to run.
+    pub is_placed: bool,
     /// Runs one request on a new adapter, on the calling thread.
     pub run_here: Arc<RunHere>,
+}
+
+impl RustParts {
+    fn watching(&self, launcher: Arc<dyn Launcher>) -> Arc<dyn Launcher> {
+        if self.races { Arc::new(SeesDeadlocks(launcher)) } else { launcher }
+    }
 }
 
 type RunHere = dyn Fn(&Request) -> Vec<Observation> + Send + Sync;
@@ -82,7 +93,7 @@ impl Subject {
     fn rust<A: Adapter>(make: Arc<dyn Fn() -> A + Send + Sync>, racing: Racing<A>) -> Self {
         let launcher = Arc::new(InProcess { make, racing });
         let served = Arc::clone(&launcher);
-        let serve = Arc::new(move || rust::serve(Runner::new((served.make)(), served.racing.clone())));
+        let serve = Arc::new(move |out| rust::serve(|| Runner::new((served.make)(), served.racing.clone()), out));
         let here = Arc::clone(&launcher);
         let run_here = Arc::new(move |request: &Request| {
             let mut observations = Vec::new();
@@ -91,10 +102,21 @@ impl Subject {
         });
         let type_name =
             std::any::type_name::<A>().split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or_default();
-        Self {
-            rust: Some(RustParts { expression: type_name.to_owned(), serve, run_here }),
-            ..Self::new(type_name, launcher, None)
-        }
+        let (expression, races) = (type_name.to_owned(), launcher.racing.is_possible());
+        let rust = RustParts { expression, serve, in_process: launcher.clone(), races, is_placed: false, run_here };
+        let launcher = rust.watching(launcher);
+        Self { rust: Some(rust), ..Self::new(type_name, launcher, None) }
+    }
+
+    /// Has a Rust adapter run in children of this program that are given `argument`, or with `None` in this process.
+    pub(crate) fn place(&mut self, argument: Option<&str>) {
+        let Some(rust) = &mut self.rust else { return };
+        let launcher = match argument {
+            Some(argument) => Arc::new(exec::Exec::own_program(argument)),
+            None => Arc::clone(&rust.in_process),
+        };
+        rust.is_placed = true;
+        self.launcher = Arc::new(descriptors::Guarded(rust.watching(launcher)));
     }
 
     /// A Java loader. Finds the JDK and compiles what needs compiling.
@@ -114,7 +136,7 @@ impl Subject {
 
     /// A program that speaks the protocol, as a command line for the system's shell.
     pub fn exec(command: &str) -> Self {
-        Self::new(command, Arc::new(exec::Exec(command.to_owned())), Some(vec!["--exec".into(), command.into()]))
+        Self::new(command, Arc::new(exec::Exec::shell(command)), Some(vec!["--exec".into(), command.into()]))
     }
 
     /// Gives it the name that reports show.
@@ -128,7 +150,8 @@ impl Subject {
     /// # Errors
     /// If the streams fail, or this is not a Rust adapter.
     pub fn serve(&self) -> std::io::Result<()> {
-        (self.rust.as_ref().ok_or_else(|| std::io::Error::other("only a Rust adapter can be served"))?.serve)()
+        let parts = self.rust.as_ref().ok_or_else(|| std::io::Error::other("only a Rust adapter can be served"))?;
+        (parts.serve)(rust::claim_stdout()?)
     }
 
     #[doc(hidden)]

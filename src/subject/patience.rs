@@ -78,7 +78,7 @@ impl Watched {
 }
 
 /// The folders under `/proc` of the processes in a group.
-pub fn processes_in(group: u32) -> Vec<PathBuf> {
+fn processes_in(group: u32) -> Vec<PathBuf> {
     let mut processes = folders(Path::new("/proc"));
     processes.retain(|process| status(process).is_some_and(|status| status.group == group));
     processes

@@ -31,11 +31,14 @@ pub struct Greeting {
     pub error: Option<String>,
 }
 
-/// What a subject writes in place of an answer when its own code, and not the loader, has failed.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Breakdown {
-    pub error: String,
+/// What a subject may write in place of an answer, as its last line.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// Its own code, and not the loader, has failed.
+    Error(String),
+    /// The loader has, in a way that the process cannot go on from.
+    Crashed(String),
 }
 
 /// One scenario. The subject answers each step with an [`Observation`], closes every loader, and

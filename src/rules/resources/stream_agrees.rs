@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`r.txt` in parent and child; ask the child by both methods.",
     fix: "Only one of the two methods is overridden, or they open jars differently.",
     source: "Javadoc of ClassLoader.getResourceAsStream",
-    needs: &[Capability::Resources],
+    needs: &[Capability::Resources, Capability::ResourceUrls],
     scope: Scope::Any,
     check: each_of(set!(Aspect::Stream)),
 };

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`r.txt` in a jar; open the URL that is given for it.",
     fix: "The URL is put together from strings, without escaping or without `!/`.",
     source: "Javadoc of ClassLoader.getResource",
-    needs: &[Capability::Resources],
+    needs: &[Capability::Resources, Capability::ResourceUrls],
     scope: Scope::Any,
     check: each_of(set!(Aspect::Url | Aspect::List)).unless(set!(Fact::Miss)).broken_by(set!(Symptom::Unreadable | Symptom::WrongCopy | Symptom::Threw)),
 };

@@ -18,7 +18,7 @@ use connect::Port;
 
 use super::child::Process;
 use super::driver::{Driver, Launcher};
-use super::lines::{LineDriver, START_FACTOR};
+use super::lines::{Form, LineDriver, START_FACTOR};
 use super::patience::{Patience, TICK, Watched};
 use super::protocol::Greeting;
 use crate::error::{Doing, Error, Result};
@@ -156,7 +156,7 @@ impl Launcher for Jvm {
             return Err(Error::Start(format!("the JVM did not start: {}", process.obituary())));
         };
         socket.set_read_timeout(Some(TICK)).and_then(|()| socket.set_nodelay(true)).map_err(failed)?;
-        LineDriver::greet(process, socket.try_clone().map_err(failed)?, socket, patience)
+        LineDriver::greet(process, Form::Json, socket.try_clone().map_err(failed)?, socket, patience)
     }
 
     fn is_java(&self) -> bool {

@@ -125,6 +125,12 @@ pub trait Adapter: 'static {
         Ok(self.resources(loader, name)?.into_iter().next())
     }
 
+    /// The bytes from `getResourceAsStream`, for a loader that has URLs too. [`Adapter::resource`] and
+    /// [`Adapter::resources`] should then read through those, so that the two ways can be compared.
+    fn resource_stream(&self, loader: &Self::Loader, name: &str) -> Outcome<Option<std::io::Result<Vec<u8>>>> {
+        Err(Failure::Unsupported)
+    }
+
     /// Appends an entry to the loader's path.
     fn add_entry(&self, loader: &Self::Loader, entry: &Location) -> Outcome<()> {
         Err(Failure::Unsupported)

@@ -24,6 +24,10 @@ pub struct Racing<A: Adapter>(Option<Race<A>>);
 impl<A: Adapter> Racing<A> {
     pub const NEVER: Self = Self(None);
 
+    pub const fn is_possible(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub const fn on_threads() -> Self
     where
         A: Sync,
@@ -160,7 +164,9 @@ impl<A: Adapter> Host<'_, A> {
             Step::Resource { loader, name, .. } => {
                 let url = contents(adapter.resource(self.loader(*loader), name))?;
                 let list = contents(adapter.resources(self.loader(*loader), name))?;
-                seen.lookup = Some(Box::new(Lookup { stream: url.clone(), url, list }));
+                let stream = contents(adapter.resource_stream(self.loader(*loader), name)).ok();
+                seen.no_urls = stream.is_none();
+                seen.lookup = Some(Box::new(Lookup { stream: stream.unwrap_or_else(|| url.clone()), url, list }));
             }
             Step::AddEntry { loader, entry } => {
                 adapter.add_entry(self.loader(*loader), &self.request.entries[*entry])?

@@ -7,24 +7,34 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::panics;
 use crate::history::{Event, Moment};
-use crate::scenario::Ask;
+use crate::scenario::{Ask, Pause};
 use crate::subject::patience::Watched;
 
-/// The name of every thread that runs a subject's code.
-pub const THREAD_NAME: &str = "loadercheck-subject";
 /// How long a thread gets before a paused one goes on anyway: where the system tells whether it
 /// sleeps, and where it does not.
 const BUSY: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(5)];
 
 thread_local! {
-    static ARMED: RefCell<Option<Arc<Racer>>> = const { RefCell::new(None) };
+    static ARMED: RefCell<Option<(Pause, Arc<Racer>)>> = const { RefCell::new(None) };
 }
 
 /// Lets the suite hold this thread here, to force a race. Call it from a hook of your loader's,
 /// after the class file is read and before the class is defined. Outside a race it does nothing.
 pub fn pause_point() {
-    if let Some(racer) = ARMED.take().filter(|racer| !racer.released.load(SeqCst)) {
+    reach(Pause::Define);
+}
+
+/// Like [`pause_point`], for where your loader is about to load a superclass or an interface of the
+/// class that it is defining. Two threads that take locks in opposite orders meet here.
+pub fn supertype_pause_point() {
+    reach(Pause::Supertype);
+}
+
+fn reach(point: Pause) {
+    let armed = ARMED.with_borrow_mut(|armed| armed.take_if(|(wanted, _)| *wanted == point));
+    if let Some((_, racer)) = armed.filter(|(_, racer)| !racer.released.load(SeqCst)) {
         racer.note(Moment::Paused);
         racer.paused.store(true, SeqCst);
         while !racer.released.load(SeqCst) {
@@ -75,7 +85,7 @@ pub fn run<L: Sync, T: Send>(threads: &[(&L, &Ask)], load: impl Fn(&L, &Ask) -> 
     let ready = AtomicUsize::new(0);
     let work = |racer: &Arc<Racer>| {
         let (loader, ask) = threads[racer.position];
-        ARMED.set(ask.pause.map(|_| Arc::clone(racer)));
+        ARMED.set(ask.pause.map(|point| (point, Arc::clone(racer))));
         ready.fetch_add(1, SeqCst);
         if forced {
             racer.watched.get_or_init(Watched::this_thread);
@@ -84,15 +94,14 @@ pub fn run<L: Sync, T: Send>(threads: &[(&L, &Ask)], load: impl Fn(&L, &Ask) -> 
         while !forced && ready.load(SeqCst) < threads.len() {
             std::thread::yield_now();
         }
-        let result = load(loader, ask);
+        let result = panics::catch(|| load(loader, ask));
         racer.note(Moment::Returned);
         result
     };
     let results = std::thread::scope(|scope| {
         let mut handles = Vec::new();
         for racer in &racers {
-            let builder = std::thread::Builder::new().name(THREAD_NAME.into());
-            let handle = builder.spawn_scoped(scope, || work(racer)).expect("the system can start a thread");
+            let handle = panics::thread().spawn_scoped(scope, || work(racer)).expect("the system can start a thread");
             if forced {
                 racer.settle(&racers, || handle.is_finished());
             }
@@ -106,11 +115,9 @@ pub fn run<L: Sync, T: Send>(threads: &[(&L, &Ask)], load: impl Fn(&L, &Ask) -> 
             }
             racer.settle(&racers, || handle.is_finished());
         }
-        handles
-            .into_iter()
-            .map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+        handles.into_iter().map(|handle| handle.join().expect("a racer catches its panics")).collect::<Vec<_>>()
     });
+    let results = results.into_iter().map(|result| result.unwrap_or_else(|panic| panic.resume())).collect();
     let events = events.lock().clone();
     (results, events)
 }
