@@ -11,7 +11,7 @@ use super::identity::{Pairing, compare_thrown};
 use super::predict::Then;
 use super::state::{Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
-use crate::history::{Answer, ClassInfo, Content, Lookup, Observation, Origin};
+use crate::history::{Answer, ClassInfo, Closing, Content, Lookup, Observation, Origin};
 use crate::profile::Capability;
 use crate::rules::{Aspect, Case, Copy, Deviation, Expected, Fact, Symptom};
 use crate::scenario::names::package;
@@ -65,6 +65,17 @@ impl Comparer<'_> {
                 );
             }
             _ => {}
+        }
+    }
+
+    pub fn closing(&mut self, closed: Option<&Closing>) {
+        if self.model.target.has(Capability::Close)
+            && let Some(closed) = closed
+        {
+            let describer = self.describer;
+            self.require(Aspect::Closing, *closed == Closing::Returned, "`close` returns", || {
+                describer.closing(closed)
+            });
         }
     }
 

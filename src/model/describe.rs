@@ -2,7 +2,7 @@
 
 use std::fmt::Write as _;
 
-use crate::history::{Answer, ClassInfo, Content, Definer, Digest, Observation, Origin, Thrown};
+use crate::history::{Answer, ClassInfo, Closing, Content, Definer, Digest, Observation, Origin, Thrown};
 use crate::rules::{Aspect, Copy, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
@@ -124,6 +124,13 @@ impl Describer<'_> {
         }
     }
 
+    pub fn closing(self, closed: &Closing) -> String {
+        match closed {
+            Closing::Returned => "no error".into(),
+            Closing::Threw(thrown) => self.thrown(thrown),
+        }
+    }
+
     pub fn answer(self, answer: &Answer) -> String {
         match answer {
             Answer::Class(info) => self.class(info),
@@ -203,6 +210,7 @@ impl Describer<'_> {
             Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream, None),
             Aspect::List => self.contents(&seen.lookup.as_ref()?.list, None),
             Aspect::Laziness => either(seen.initialised, "the class uninitialised", "the class initialised"),
+            Aspect::Closing => self.closing(seen.closed.as_ref()?),
             Aspect::Descriptors => format!("{} open files", seen.open.as_ref()?.len()),
             Aspect::Collection => either(!seen.collected?, "a loader that is freed", "a loader that is held"),
             Aspect::ContextLoader => {

@@ -21,8 +21,8 @@ use serde_json::{Map, Value, json};
 
 use super::{Layout, application_resource};
 use crate::history::{
-    Answer, ClassInfo, Content, Definer, Digest, ErrorKind, Event, History, Lookup, Loss, Moment, Observation, Origin,
-    Stuck, Thrown,
+    Answer, ClassInfo, Closing, Content, Definer, Digest, ErrorKind, Event, History, Lookup, Loss, Moment, Observation,
+    Origin, Stuck, Thrown,
 };
 use crate::profile::{Exception, Profile, Source, Target};
 use crate::scenario::names::package;
@@ -218,13 +218,15 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn observation(&mut self, step: &Step, text: &str) -> Observation {
         let mut seen = Observation::default();
-        let mut parts = text.split(" +").map(str::trim);
+        let mut parts = text.split('+').map(str::trim);
         let results = parts.next().unwrap_or_default();
         for flag in parts {
             match flag {
                 "initialised" => seen.initialised = true,
                 "context-changed" => seen.context_changed = true,
                 "interrupt-lost" => seen.interrupt_lost = true,
+                "closed" => seen.closed = Some(Closing::Returned),
+                "close-threw" => seen.closed = Some(Closing::Threw(thrown("java.io.IOException").into())),
                 "paused" => seen.events.push(Event(0, Moment::Paused)),
                 "stuck" => {
                     seen.stuck.push(Stuck { thread: "T1".into(), lock: "L0".into(), owner: "T2".into(), stack: vec![] })

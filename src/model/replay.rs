@@ -93,6 +93,7 @@ impl<'a> Replayer<'a> {
             let context = self.comparer.context;
             if !seen.unsupported {
                 self.observation(step, seen);
+                self.comparer.closing(seen.closed.as_ref());
             }
             let Walk { facts, unsure, reaches_subject, .. } = self.comparer.model.walk;
             self.steps.push(Situation { facts: facts | context, unsure, reaches_subject });
@@ -106,6 +107,7 @@ impl<'a> Replayer<'a> {
         self.comparer.step = history.observations.len();
         let ran = if history.loss.is_some() { scenario.steps.get(self.comparer.step) } else { None };
         self.comparer.model.begin(ran.unwrap_or(&Step::Release));
+        self.comparer.closing(history.closed.as_ref());
         if let Some(step) = ran {
             self.comparer.model.predict(step);
         }

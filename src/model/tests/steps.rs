@@ -235,6 +235,8 @@ fn a_class_tells_its_origin(#[case] history: &str) {
      release -> e0 => ?JarCache"
 )]
 #[case::no_jar_cache("L1 = <L0 | L1 resource p/A.class -> e0 | release -> e0 => Descriptors:Wrong")]
+#[case::close("L1 = | L0 close -> +closed | L1 close -> +close-threw => Closing:Wrong")]
+#[case::close_not_declared("profile = -close | L0 close -> +close-threw => -")]
 #[case::freed("L0 collect -> freed")]
 #[case::held("L0 collect -> held => Collection:Wrong")]
 #[case::the_suites_is_held("L0 = suite | L0 collect -> held => -")]
