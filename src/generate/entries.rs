@@ -10,7 +10,7 @@ use crate::profile::{Capability, Target};
 use crate::scenario::names::package;
 use crate::scenario::{Class, Code, Damage, Defect, Entry, EntryKind, Name, Resource};
 
-const DEFECTS: &[Defect] = &[
+pub const DEFECTS: &[Defect] = &[
     Defect::Truncated,
     Defect::Empty,
     Defect::BadMagic,
@@ -20,7 +20,7 @@ const DEFECTS: &[Defect] = &[
     Defect::BadConstantPool,
     Defect::WrongName,
 ];
-const JAR_NAMES: &[&str] = &[
+pub const JAR_NAMES: &[&str] = &[
     "a b.jar",
     "1.0+build.jar",
     "a%20b.jar",
@@ -33,7 +33,8 @@ const JAR_NAMES: &[&str] = &[
     "lib.jar",
     "é.jar",
 ];
-const FOLDER_NAMES: &[&str] = &["a b", "1.0+build", "a%20b", "100%", "a#b", "exploded.jar", "classes", "classes", "é"];
+pub const FOLDER_NAMES: &[&str] =
+    &["a b", "1.0+build", "a%20b", "100%", "a#b", "exploded.jar", "classes", "classes", "é"];
 /// Just past the sizes of common buffers.
 pub const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;

@@ -11,9 +11,11 @@ mod pool;
 mod steps;
 mod strategy;
 mod twist;
+mod variations;
 mod world;
 
 pub use dice::Dice;
 pub use mutate::Mutator;
 pub use strategy::{ScenarioStrategy, ScenarioTree};
+pub use variations::variations;
 pub use world::{BLOCK, Generator};

@@ -28,7 +28,7 @@ const CONFUSABLE: &[[&str; 2]] = &[
 ];
 const CASE_TWINS: [&str; 2] = ["p.A", "p.a"];
 const LOOKALIKES: &[&str] = &["javafoo.A", "javax.p.A", "javafoo.A", "p.java.A", "sun.p.A", "javaA"];
-const UNUSUAL: &[&str] = &[
+pub const UNUSUAL: &[&str] = &[
     "p.A$B",
     "p.A$1",
     "p.A B",
@@ -44,11 +44,11 @@ const UNUSUAL: &[&str] = &[
     "p.𝐀",
 ];
 const JDK_SHADOWS: &[&str] = &["java.lang.String", "java.util.ArrayList", "java.p.A"];
-const ODD: &[&str] =
+pub const ODD: &[&str] =
     &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "[", "[V", "[Lp.A", "[L;", "/p/A"];
 const ABSENT: &[&str] = &["p.Z", "z.A", "Z", "int", "p", "p.A.class", "p.A$Z"];
 const RESOURCES: &[&str] = &["r.txt", "p/r.txt", "p/s.txt", "q/r.txt", "META-INF/services/p.A", "p/r", "p/r.v1.txt"];
-const UNUSUAL_RESOURCES: &[&str] =
+pub const UNUSUAL_RESOURCES: &[&str] =
     &["a b.txt", "p/a+b.txt", "p/a%20b.txt", "100%.txt", "a#b.txt", "p/a;b.txt", "p/é.txt", "类/r.txt", "a&b=c.txt"];
 
 /// The names of one block of scenarios.

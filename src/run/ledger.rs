@@ -211,7 +211,9 @@ impl<'a> Ledger<'a> {
             (entry.rule.level, entry.counterexample.accepted.is_some())
         };
         let members: Vec<_> = shown.iter().map(|&position| &findings[position]).collect();
-        let causes = group(&members, |a, b| standing(a) == standing(b));
+        let causes = group(&members, |head, other| {
+            standing(head).0 >= standing(other).0 && standing(head).1 == standing(other).1
+        });
         causes.into_iter().map(|cause| cause.into_iter().map(|place| shown[place]).collect()).collect()
     }
 

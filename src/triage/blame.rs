@@ -7,8 +7,8 @@ use super::violation::{Failure, Kind, Violation};
 use crate::history::ErrorKind;
 use crate::model::{Aspect, Case, Expected, Fact};
 use crate::rules::{self, Level, Rule};
-use crate::scenario::names::is_binary_name;
-use crate::scenario::{Class, Name, Route, Scenario, Step};
+use crate::scenario::names::{class_file, is_binary_name};
+use crate::scenario::{Class, Loader, Name, Route, Scenario, Step};
 use crate::shrink::{edited, without_unused};
 
 /// Each is run for every minimum, so a large one is asked only about its first names.
@@ -81,7 +81,7 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     let ending = |step| ending(minimum, [step]);
     let plain = edited(scenario, |copy| {
         let classes = copy.entries_mut().iter_mut().flat_map(|entry| &mut entry.classes);
-        classes.for_each(|class| *class = Class { release: class.release, ..Class::new(class.name.clone()) });
+        classes.for_each(|class| *class = plain_class(class));
     });
     let earlier_loads = scenario.steps.iter().flat_map(Step::asks).map(|ask| Step::load(ask.loader, ask.name));
     let in_plain_files = parts(minimum).chain(earlier_loads.take(MAX_NAMES));
@@ -90,6 +90,8 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
         (guilty > 0).then(|| Question { scenario: scenario.clone(), steps: 0..guilty, may_miss: true, failure: None });
     let may_miss = minimum.case.facts.contains(Fact::Miss);
     let simpler = (parts(minimum).map(|load| (ending(load), true)))
+        .chain(each_file_alone(minimum).into_iter().map(|question| (question, true)))
+        .chain(with_one_plain_copy(minimum).into_iter().map(|question| (question, may_miss)))
         .chain(in_plain_files.map(|load| (Scenario { steps: vec![load], ..plain.clone() }, may_miss)))
         .chain(with_less_history(minimum).into_iter().map(|question| (question, may_miss)))
         .filter(|(question, _)| question != scenario);
@@ -130,4 +132,41 @@ fn with_less_history(minimum: &Violation) -> Vec<Scenario> {
         scenarios.extend([ending(minimum, loads()), ending(minimum, loads().rev())]);
     }
     scenarios
+}
+
+/// Each copy of what the guilty step asks for, from a loader that has only its entry.
+fn each_file_alone(minimum: &Violation) -> Vec<Scenario> {
+    let (scenario, touched) = (&*minimum.scenario, &minimum.deviation().touched);
+    let resource = if let Step::Resource { name, .. } = &scenario.steps[minimum.case.step] { Some(name) } else { None };
+    let mut scenarios = Vec::new();
+    for (index, entry) in scenario.entries.iter().enumerate().filter(|(_, entry)| entry.damage.is_none()) {
+        let classes = entry.classes.iter().filter(|class| touched.iter().any(|(_, name)| *name == class.name));
+        let holds = |name: &&Name| {
+            entry.resources.iter().any(|file| file.name == **name)
+                || entry.classes.iter().any(|class| class_file(&class.name) == ***name)
+        };
+        let loads = classes.map(|class| Step::load(0, class.name.clone()));
+        for step in loads.chain(resource.filter(holds).map(|name| Step::resource(0, name.clone()))) {
+            let loaders = vec![Loader::new(scenario.loaders[0].parent, [index])];
+            scenarios.push(Scenario { loaders, steps: vec![step], ..scenario.clone() });
+        }
+    }
+    scenarios
+}
+
+fn plain_class(class: &Class) -> Class {
+    Class { release: class.release, ..Class::new(class.name.clone()) }
+}
+
+/// Where the class that is asked for has several copies, each made plain in turn.
+fn with_one_plain_copy(minimum: &Violation) -> Vec<Scenario> {
+    let Some(ask) = &minimum.deviation().ask else { return Vec::new() };
+    let mut scenarios = Vec::new();
+    for (index, entry) in minimum.scenario.entries.iter().enumerate() {
+        for (file, class) in entry.classes.iter().enumerate().filter(|(_, class)| class.name == ask.name) {
+            scenarios
+                .push(edited(&minimum.scenario, |copy| copy.entries_mut()[index].classes[file] = plain_class(class)));
+        }
+    }
+    if scenarios.len() > 1 { scenarios } else { Vec::new() }
 }

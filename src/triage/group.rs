@@ -1,8 +1,8 @@
 //! Puts findings that look like one cause together. This changes what is shown, and never a verdict.
 
-use enumset::{EnumSet, enum_set};
+use std::cmp::Reverse;
 
-use super::traits::{Attribute, Detail};
+use super::traits::{Attribute, Detail, WAYS_OF_ASKING};
 use super::{Finding, Recurrence, Traits};
 use crate::model::{Aspect, Fact};
 use crate::shrink::size;
@@ -10,53 +10,69 @@ use crate::shrink::size;
 /// Two values of one attribute may well be two faults. This many are taken for one that is about the attribute.
 const MANY_VALUES: usize = 3;
 
-/// Who asks whom, and after what. One fault is met in many of these ways.
-const WAYS_OF_ASKING: EnumSet<Fact> = enum_set!(
-    Fact::Own
-        | Fact::Delegated
-        | Fact::Miss
-        | Fact::AsParent
-        | Fact::ForName
-        | Fact::Module
-        | Fact::ResolveFlag
-        | Fact::Repeat
-        | Fact::DefinedElsewhere
-        | Fact::AfterUnrelated
-        | Fact::Shadowed
-        | Fact::SeveralCopies
-        | Fact::LaterCopy
-        | Fact::Inherits
-        | Fact::ParentError
-);
-
-/// The positions of `findings`, cause by cause, each led by the plainest finding of its commonest rule.
-/// Findings stay apart unless they are `peers`, which count alike for the verdict.
-pub fn group(findings: &[&Finding], peers: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let all = 0..findings.len();
-    let are_one = |a: usize, b: usize| {
-        let values = || all.clone().filter(|&other| differ_in_a_value(findings[a], findings[other])).count();
-        peers(a, b)
-            && (overlap(findings[a], findings[b])
-                || differ_in_a_value(findings[a], findings[b]) && values() >= MANY_VALUES)
+/// The positions of `findings`, cause by cause. One goes beneath another only if that `may_lead` it, by counting
+/// for at least as much in the verdict. Of a cause's smallest findings, one of its commonest rule leads.
+pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let are_one = |a: &Finding, b: &Finding| {
+        let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
+        overlap(a, b) || has_the_trigger_of(a, b) || differ_in_a_value(a, b) && values() >= MANY_VALUES
     };
-    let mut order: Vec<_> = all.clone().collect();
+    let mut order: Vec<_> = (0..findings.len()).collect();
     order.sort_by_cached_key(|&each| {
-        let finding = findings[each];
-        (finding.recurrence != Recurrence::Always, finding.trigger.traits.len(), size(&finding.witness.scenario))
+        let Finding { rule, recurrence, trigger, witness, .. } = findings[each];
+        let is_resource = Aspect::RESOURCES.contains(trigger.failure.aspect);
+        (
+            Reverse(rule.level),
+            *recurrence != Recurrence::Always,
+            is_resource,
+            parts(findings[each]),
+            trigger.traits.len(),
+            size(&witness.scenario),
+        )
     });
     let mut causes: Vec<Vec<usize>> = Vec::new();
-    for finding in order {
-        match causes.iter_mut().find(|cause| cause.iter().any(|&member| are_one(member, finding))) {
-            Some(cause) => cause.push(finding),
-            None => causes.push(vec![finding]),
+    for next in order {
+        let takes = |cause: &&mut Vec<usize>| {
+            may_lead(cause[0], next) && cause.iter().any(|&member| are_one(findings[member], findings[next]))
+        };
+        match causes.iter_mut().find(takes) {
+            Some(cause) => cause.push(next),
+            None => causes.push(vec![next]),
         }
     }
     for cause in &mut causes {
-        let votes = |rule| cause.iter().filter(|&&member| findings[member].rule.id == rule).count();
-        let head = (0..cause.len()).min_by_key(|&place| std::cmp::Reverse(votes(findings[cause[place]].rule.id)));
-        cause[..=head.unwrap_or(0)].rotate_right(1);
+        let votes =
+            |member: usize| cause.iter().filter(|&&other| findings[other].rule.id == findings[member].rule.id).count();
+        let leaders = (0..cause.len()).filter(|&place| {
+            may_lead(cause[place], cause[0]) && parts(findings[cause[place]]) <= parts(findings[cause[0]])
+        });
+        let head = leaders.min_by_key(|&place| Reverse(votes(cause[place]))).unwrap_or(0);
+        cause[..=head].rotate_right(1);
     }
     causes
+}
+
+fn parts(finding: &Finding) -> usize {
+    let scenario = &finding.witness.scenario;
+    scenario.loaders.len() + scenario.entries.len() + scenario.class_count() + scenario.steps.len()
+}
+
+/// The minimum of `b` has the whole trigger of `a`, so it stops failing once that is taken out. This says little of a
+/// trigger that most steps have, or that most lists and streams do.
+fn has_the_trigger_of(a: &Finding, b: &Finding) -> bool {
+    let (first, second) = (a.trigger.failure.aspect, b.trigger.failure.aspect);
+    let (trigger, other) = (&a.trigger.traits, &b.trigger.traits);
+    let is_special = !trigger.details.is_empty() || !trigger.facts.is_subset(WAYS_OF_ASKING);
+    let is_about_delegation = !trigger.facts.is_subset(Fact::Own | Fact::Miss)
+        && Aspect::CLASSES.contains(first)
+        && (Aspect::CLASSES | Aspect::Url).contains(second);
+    // How large is too large may depend on the rest.
+    let is_large = other.details.iter().any(|(attribute, _)| *attribute == Attribute::Size);
+    Aspect::LOOKUPS.is_superset(first | second)
+        && (is_special || is_about_delegation)
+        && a.rate.is_some() == b.rate.is_some()
+        && (trigger.facts - Fact::Own).is_subset(other.facts)
+        && trigger.details.iter().all(|each| other.details.contains(each) || each.0 == Attribute::Size && is_large)
 }
 
 /// They break one rule, and nothing says that they do so for different reasons.

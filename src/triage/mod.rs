@@ -25,6 +25,7 @@ pub use trial::{Isolation, Trials};
 pub use violation::{Kind, Violation};
 
 use crate::error::{Error, Result};
+use crate::generate::variations;
 use crate::report::Rate;
 use crate::rules::Rule;
 use crate::scenario::Scenario;
@@ -314,7 +315,9 @@ impl Triage {
         }
         Ok(match recurrence {
             Recurrence::Always if runner.repeats(&minimum, Isolation::Fresh, 1)? => {
-                Some(self.add_finding(minimum, trigger, recurrence, None))
+                let pattern = self.add_finding(minimum.clone(), trigger, recurrence, None);
+                self.add_variations(runner, &minimum, effort)?;
+                Some(pattern)
             }
             Recurrence::Sometimes => {
                 let rate = reproduce::rate(runner, &minimum, effort.isolation)?.0;
@@ -322,6 +325,21 @@ impl Triage {
             }
             _ => None,
         })
+    }
+
+    /// Tries the other defects, odd names and so on in place of those of `minimum`. Each that fails is a finding, so
+    /// that which of them a baseline has does not depend on which the search happened to meet.
+    fn add_variations(&mut self, runner: &mut Runner<'_>, minimum: &Violation, effort: Effort) -> Result<()> {
+        for variation in variations(&minimum.scenario).into_iter().filter(|each| *each != *minimum.scenario) {
+            let is_new = |seen: &Violation| {
+                minimum.is_repeated_by(seen) && self.pattern(&seen.kind, Recurrence::Always).is_none()
+            };
+            if let Some(found) = runner.find(variation, effort, is_new)? {
+                let trigger = trigger(runner, &found, effort)?;
+                self.add_finding(found, trigger, Recurrence::Always, None);
+            }
+        }
+        Ok(())
     }
 
     /// Puts a violation that a new copy of the subject does not show down to what other scenarios left behind.

@@ -69,6 +69,24 @@ const DETAILED: EnumSet<Fact> = enum_set!(
         | Fact::CorruptEntry
 );
 
+/// Who asks whom, and after what. One fault is met in many of these ways.
+pub const WAYS_OF_ASKING: EnumSet<Fact> = enum_set!(
+    Fact::Own
+        | Fact::Delegated
+        | Fact::Miss
+        | Fact::AsParent
+        | Fact::ForName
+        | Fact::Module
+        | Fact::ResolveFlag
+        | Fact::Repeat
+        | Fact::AfterUnrelated
+        | Fact::Shadowed
+        | Fact::SeveralCopies
+        | Fact::LaterCopy
+        | Fact::Inherits
+        | Fact::ParentError
+);
+
 fn detail(attribute: Attribute, value: impl Hash) -> Detail {
     (attribute, foldhash::quality::FixedState::default().hash_one(value))
 }
@@ -159,6 +177,9 @@ impl Traits {
                 true => self.note_name(name, '.'),
                 false => self.note(Attribute::Spelling, name),
             }
+            if !name.contains('.') && resource.is_none() {
+                self.facts |= Fact::DefaultPackage;
+            }
             for entry in &entries {
                 for class in entry.classes.iter().filter(|class| *class.name == *name) {
                     self.note_class(class);
@@ -209,15 +230,19 @@ impl Traits {
         entries.into_iter().map(|entry| &scenario.entries[entry]).collect()
     }
 
-    fn note_name(&mut self, name: &str, separator: char) {
-        let before = self.details.len();
+    fn note_characters(&mut self, attribute: Attribute, name: &str, separator: char) {
         for odd in name.chars().filter(|&c| !c.is_ascii_alphanumeric() && c != separator) {
             match odd {
-                '\u{10000}'.. => self.details.extend(['é', '𝐀'].map(|range| detail(Attribute::Character, range))),
-                '\u{80}'.. => self.note(Attribute::Character, 'é'),
-                _ => self.note(Attribute::Character, odd),
+                '\u{10000}'.. => self.details.extend(['é', '𝐀'].map(|range| detail(attribute, range))),
+                '\u{80}'.. => self.note(attribute, 'é'),
+                _ => self.note(attribute, odd),
             }
         }
+    }
+
+    fn note_name(&mut self, name: &str, separator: char) {
+        let before = self.details.len();
+        self.note_characters(Attribute::Character, name, separator);
         let (package, simple) = name.rsplit_once(separator).unwrap_or(("", name));
         let mut parts = package.split(separator);
         match parts.next() {
@@ -255,7 +280,14 @@ impl Traits {
     }
 
     fn note_entry(&mut self, entry: &Entry) {
-        self.details.extend(entry.file_name.as_ref().map(|name| detail(Attribute::FileName, name)));
+        if let Some(name) = &entry.file_name {
+            let before = self.details.len();
+            self.note_characters(Attribute::FileName, name, '.');
+            // Such as a jar that is called `lib`.
+            if self.details.len() == before {
+                self.note(Attribute::FileName, name);
+            }
+        }
         self.details.extend(entry.damage.map(|damage| detail(Attribute::Damage, damage)));
         let parts = [entry.manifest.attributes, entry.manifest.section.is_some(), entry.manifest.wrapped];
         (0..parts.len()).filter(|&part| parts[part]).for_each(|part| self.note(Attribute::Manifest, part));

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::traits::Traits;
+use super::traits::{Traits, WAYS_OF_ASKING};
 use crate::history::{Answer, Content, History, Observation};
-use crate::model::{Aspect, Case, Deviation, Symptom};
+use crate::model::{Aspect, Case, Deviation, Fact, Symptom};
 use crate::scenario::Scenario;
 
 /// How a violation shows. Shrinking never changes it.
@@ -40,10 +40,12 @@ impl Kind {
         let threw = matches!(deviation.symptom, Symptom::Threw | Symptom::WrongError | Symptom::Unreadable);
         let refused = seen.is_some_and(|seen| seen.refused.is_some());
         let thrown = if threw { seen.and_then(|seen| exception(seen, case.aspect, deviation.position)) } else { None };
-        Some(Self {
-            failure: Failure { aspect: case.aspect, symptom: deviation.symptom, thrown, refused },
-            traits: Traits::of(scenario, case.step, case.facts, refused),
-        })
+        let mut traits = Traits::of(scenario, case.step, case.facts, refused);
+        // A cleared flag or an open file, say, is the same failure whichever request it comes with.
+        if !(Aspect::LOOKUPS | Aspect::Survival | Aspect::Termination).contains(case.aspect) {
+            traits.facts -= WAYS_OF_ASKING | Fact::RaceForOne;
+        }
+        Some(Self { failure: Failure { aspect: case.aspect, symptom: deviation.symptom, thrown, refused }, traits })
     }
 
     /// Whether `other` shows in the same way, and has all these traits.

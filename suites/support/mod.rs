@@ -1,6 +1,7 @@
 //! What the test targets share: the fixtures, compiled once, and the command.
 #![allow(dead_code, reason = "each test target uses its own part")]
 
+pub mod composed;
 pub mod toy_vm;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -1,0 +1,42 @@
+//! A scenario with one of its oddities replaced by each other of the same sort.
+
+use super::entries::{DEFECTS, FOLDER_NAMES, JAR_NAMES};
+use super::pool::{ODD, UNUSUAL, UNUSUAL_RESOURCES};
+use crate::scenario::names::class_file;
+use crate::scenario::{Damage, EntryKind, Scenario};
+use crate::shrink::edited;
+
+const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Damage::Truncated];
+
+/// Each differs in one defect, one odd name, one awkward file name or one kind of damage. Some are not valid.
+pub fn variations(scenario: &Scenario) -> Vec<Scenario> {
+    let mut all = Vec::new();
+    let names = scenario.distinct_names();
+    for (old, is_resource) in &names {
+        let is_class_file = *is_resource && old.ends_with(".class");
+        let sorts: &[&[&str]] = if *is_resource && !is_class_file { &[UNUSUAL_RESOURCES] } else { &[UNUSUAL, ODD] };
+        for sort in sorts {
+            let class = sort.iter().find(|&&name| is_class_file && class_file(name) == **old);
+            let (old, is_resource) = class.map_or((&**old, *is_resource), |class| (class, false));
+            if sort.contains(&old) {
+                all.extend(sort.iter().map(|new| edited(scenario, |copy| copy.rename(old, new, is_resource))));
+            }
+        }
+    }
+    for (index, entry) in scenario.entries.iter().enumerate() {
+        for (file, _) in entry.classes.iter().enumerate().filter(|(_, class)| class.defect.is_some()) {
+            let planted =
+                |&defect| edited(scenario, |copy| copy.entries_mut()[index].classes[file].defect = Some(defect));
+            all.extend(DEFECTS.iter().map(planted));
+        }
+        if entry.file_name.is_some() {
+            let called =
+                |&name: &&str| edited(scenario, |copy| copy.entries_mut()[index].file_name = Some(name.into()));
+            all.extend(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES }.iter().map(called));
+        }
+        if entry.damage.is_some() {
+            all.extend(DAMAGES.map(|damage| edited(scenario, |copy| copy.entries_mut()[index].damage = Some(damage))));
+        }
+    }
+    all
+}
