@@ -92,6 +92,7 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     let simpler = (parts(minimum).map(|load| (ending(load), true)))
         .chain(each_file_alone(minimum).into_iter().map(|question| (question, true)))
         .chain(with_one_plain_copy(minimum).into_iter().map(|question| (question, may_miss)))
+        .chain(with_fewer_copies(minimum).into_iter().map(|question| (question, may_miss)))
         .chain(in_plain_files.map(|load| (Scenario { steps: vec![load], ..plain.clone() }, may_miss)))
         .chain(with_less_history(minimum).into_iter().map(|question| (question, may_miss)))
         .filter(|(question, _)| question != scenario);
@@ -169,4 +170,11 @@ fn with_one_plain_copy(minimum: &Violation) -> Vec<Scenario> {
         }
     }
     if scenarios.len() > 1 { scenarios } else { Vec::new() }
+}
+
+/// A list with one entry emptied, in case that entry's copy makes `getResource` right by chance.
+fn with_fewer_copies(minimum: &Violation) -> Vec<Scenario> {
+    let emptied = |index: usize| edited(&minimum.scenario, |copy| copy.entries_mut()[index].resources.clear());
+    let entries = if minimum.case.aspect == Aspect::List { minimum.scenario.entries.len() } else { 0 };
+    (0..entries).take(MAX_NAMES).map(emptied).collect()
 }

@@ -15,7 +15,11 @@ const MANY_VALUES: usize = 3;
 pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let are_one = |a: &Finding, b: &Finding| {
         let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
-        overlap(a, b) || has_the_trigger_of(a, b) || differ_in_a_value(a, b) && values() >= MANY_VALUES
+        overlap(a, b)
+            || differ_in_a_route(a, b)
+            || is_deadlock_on_the_monitor(a, b)
+            || has_the_trigger_of(a, b)
+            || differ_in_a_value(a, b) && values() >= MANY_VALUES
     };
     let mut order: Vec<_> = (0..findings.len()).collect();
     order.sort_by_cached_key(|&each| {
@@ -66,29 +70,49 @@ fn has_the_trigger_of(a: &Finding, b: &Finding) -> bool {
     let is_about_delegation = !trigger.facts.is_subset(Fact::Own | Fact::Miss)
         && Aspect::CLASSES.contains(first)
         && (Aspect::CLASSES | Aspect::Url).contains(second);
+    // An error of the parent's is an answer that the parent was there to give.
+    let answered =
+        if other.facts.contains(Fact::ParentError) { Fact::Delegated | Fact::Shadowed } else { <_>::default() };
     // How large is too large may depend on the rest.
     let is_large = other.details.iter().any(|(attribute, _)| *attribute == Attribute::Size);
     Aspect::LOOKUPS.is_superset(first | second)
         && (is_special || is_about_delegation)
         && a.rate.is_some() == b.rate.is_some()
-        && (trigger.facts - Fact::Own).is_subset(other.facts)
+        && (trigger.facts - Fact::Own).is_subset(other.facts | answered)
         && trigger.details.iter().all(|each| other.details.contains(each) || each.0 == Attribute::Size && is_large)
 }
 
-/// They break one rule, and nothing says that they do so for different reasons.
+/// They break one rule, and either need one special circumstance, or one needs all that the other does.
 fn overlap(a: &Finding, b: &Finding) -> bool {
     let (first, second) = (&a.trigger.traits, &b.trigger.traits);
-    let nested = |is_within: fn(&Traits, &Traits) -> bool| is_within(first, second) || is_within(second, first);
-    let same_files = nested(|inner, outer| telling_details(inner).all(|each| outer.details.contains(each)));
-    // The rule of a lookup names its circumstance, but a crash or a leak can come about in any.
-    let same_circumstance = Aspect::LOOKUPS.contains(a.trigger.failure.aspect)
-        || [first, second].iter().all(|traits| telling_details(traits).next().is_some())
-        || nested(|inner, outer| {
-            (inner.facts - WAYS_OF_ASKING) == (outer.facts - WAYS_OF_ASKING) && telling_details(outer).next().is_none()
-        })
-        || !a.trigger.failure.is_fatal()
-            && nested(|inner, outer| (inner.facts - WAYS_OF_ASKING).is_subset(outer.facts));
-    a.rule.id == b.rule.id && a.rate.is_some() == b.rate.is_some() && same_files && same_circumstance
+    let special = |traits: &Traits| traits.facts - WAYS_OF_ASKING;
+    let is_within = |inner: &Traits, outer: &Traits| {
+        let is_telling = telling_details(inner).next().is_some() || !special(inner).is_empty();
+        // Anything can crash a loader, so a crash that needs little is no reason for one that needs more.
+        (is_telling || !a.trigger.failure.is_fatal())
+            && special(inner).is_subset(outer.facts)
+            && telling_details(inner).all(|each| outer.details.contains(each))
+    };
+    a.rule.id == b.rule.id
+        && a.rate.is_some() == b.rate.is_some()
+        && (!special(first).is_disjoint(second.facts) || is_within(first, second) || is_within(second, first))
+}
+
+/// They fail alike, and differ only in the entry point, or in which stranger has the class.
+fn differ_in_a_route(a: &Finding, b: &Finding) -> bool {
+    let routes = Fact::ResolveFlag | Fact::AsParent | Fact::HeldByChild | Fact::HeldBySibling;
+    let (first, second) = (&a.trigger.traits, &b.trigger.traits);
+    a.trigger.failure == b.trigger.failure
+        && first.details == second.details
+        && first.facts - routes == second.facts - routes
+}
+
+/// A loader that needs its own monitor deadlocks on it.
+fn is_deadlock_on_the_monitor(a: &Finding, b: &Finding) -> bool {
+    let wanted =
+        |finding: &Finding| finding.witness.observation.stuck.iter().map(|each| each.lock.clone()).collect::<Vec<_>>();
+    (a.trigger.failure.aspect, b.trigger.failure.aspect) == (Aspect::Deadlock, Aspect::Monitor)
+        && wanted(b).iter().any(|lock| wanted(a).contains(lock))
 }
 
 /// Without those that one fault has in many forms.

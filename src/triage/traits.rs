@@ -67,6 +67,7 @@ const DETAILED: EnumSet<Fact> = enum_set!(
         | Fact::NonAscii
         | Fact::AwkwardPath
         | Fact::CorruptEntry
+        | Fact::ApplicationPath
 );
 
 /// Who asks whom, and after what. One fault is met in many of these ways.
@@ -98,6 +99,9 @@ impl Traits {
         // To its definer, a class that another loader now asks for is asked for again.
         if traits.facts.remove(Fact::DefinedElsewhere) {
             traits.facts |= Fact::Repeat;
+        }
+        if traits.facts.contains(Fact::AfterFailure) {
+            traits.facts -= Fact::AfterUnrelated;
         }
         if let Some(step) = scenario.steps.get(step) {
             traits.note_step(scenario, step, refused);
@@ -196,6 +200,7 @@ impl Traits {
                 }
             }
         }
+        holders.extend(entries.iter().filter(|entry| !entry.manifest.class_path.is_empty()).map(|entry| entry.kind));
         if holders.is_empty() {
             holders.extend(entries.iter().map(|entry| entry.kind));
         }
