@@ -43,6 +43,8 @@ pub use generate::exhaustive::Bound;
 #[doc(inline)]
 pub use generate::parts as strategy;
 pub use generate::{ScenarioStrategy, ScenarioTree};
+#[doc(hidden)]
+pub use harness::conformance_main;
 pub use history::{ErrorKind, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
 pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};

@@ -141,16 +141,16 @@ impl Session {
                 if self.pace.hangs.load(Relaxed) { SHORT_TIMEOUT.min(self.pace.timeout) } else { self.pace.timeout };
             let start = Instant::now();
             let history = driver.receive(request, timeout)?;
-            match history.loss {
-                Some(Loss::Hang) => self.pace.hangs.store(true, Relaxed),
-                Some(Loss::Crash(_)) => self.pace.crashes.store(true, Relaxed),
-                None => {}
-            }
             let last = request.steps.iter().zip(&history.observations).next_back();
-            if history.loss.is_some() || last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen)) {
+            let deadlocked = last.is_some_and(|(command, seen)| is_deadlock(&command.step, seen));
+            // A Rust adapter's deadlock shows only as a silence.
+            let was_silent = history.loss == Some(Loss::Hang) || deadlocked && self.subject.rust.is_some();
+            self.pace.hangs.fetch_or(was_silent, Relaxed);
+            self.pace.crashes.fetch_or(matches!(history.loss, Some(Loss::Crash(_))), Relaxed);
+            if history.loss.is_some() || deadlocked {
                 drop(driver);
                 self.pace.waste(start);
-                let hurried = history.loss == Some(Loss::Hang) && timeout < self.pace.timeout;
+                let hurried = was_silent && timeout < self.pace.timeout;
                 each(position, Executed { staged, history, lost: true, hurried });
                 return Ok(position + 1);
             }

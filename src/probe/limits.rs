@@ -180,7 +180,9 @@ impl Finder<'_, '_> {
             let asked = [load(), Step::resource(0, "p/A.class")]
                 .map(|step| self.scenario(vec![versioned.clone()], 1, vec![step]));
             self.test((C::MultiRelease, &[C::Jars]), "it reads no multi-release jar as one", &asked, |seen| {
-                seen.files.iter().flatten().all(|file| file.file == 0)
+                // A class with no mark does not say which copy it is.
+                let is_unmarked = seen.gave_class() && seen.files.iter().all(Option::is_none);
+                !is_unmarked && seen.files.iter().flatten().all(|file| file.file == 0)
             })?;
         }
         let launcher = Entry {

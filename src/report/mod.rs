@@ -20,3 +20,4 @@ pub use causes::{Accounts, Cause, Variant};
 pub use data::{Counterexample, Counts, Rate, Report, RuleResult, Status};
 pub use describe::printable;
 pub use shards::Share;
+pub use standing::Standing;

@@ -46,6 +46,11 @@ impl Launcher for Exec {
     }
 }
 
+/// A subject flushes each answer. Waking two threads for every line would cost more than most loads do,
+/// so after a short read the lines are left to gather.
+const GATHER: Duration = Duration::from_micros(500);
+const FEW_LINES_BYTES: usize = 4 << 10;
+
 /// Gives a pipe the read timeout that only sockets have.
 struct TimedReader {
     chunks: Receiver<Vec<u8>>,
@@ -59,7 +64,11 @@ impl TimedReader {
             let mut buffer = vec![0; 64 << 10];
             while let Ok(length @ 1..) = pipe.read(&mut buffer)
                 && sender.send(buffer[..length].to_vec()).is_ok()
-            {}
+            {
+                if length < FEW_LINES_BYTES {
+                    std::thread::sleep(GATHER);
+                }
+            }
         });
         Self { chunks, current: Cursor::default() }
     }
