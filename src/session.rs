@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::history::{History, Loss};
-use crate::model::{Case, Layout, cases};
-use crate::profile::Target;
 use crate::scenario::Scenario;
 use crate::stage::{Stage, Staged};
 use crate::subject::protocol::{Greeting, Mode, Request, is_deadlock};
@@ -54,12 +52,6 @@ pub struct Executed {
     pub lost: bool,
     /// It was stopped for a silence that was shorter than the whole timeout.
     pub hurried: bool,
-}
-
-impl Executed {
-    pub fn cases(&self, scenario: &Scenario, target: &Target) -> Vec<Case> {
-        cases(scenario, &Layout::new(&scenario.entries), &self.staged, target, &self.history)
-    }
 }
 
 pub struct Session {

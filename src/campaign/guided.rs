@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use crate::error::{Error, Result};
 use crate::generate::{Dice, Generator};
 use crate::history::History;
-use crate::model::{Layout, cases};
-use crate::profile::{Capability, Target};
+use crate::judge::Judge;
+use crate::profile::Capability;
 use crate::report::Report;
 use crate::run::{Check, Engine};
 use crate::scenario::Scenario;
@@ -18,7 +18,7 @@ use crate::triage::Kind;
 #[derive(Debug)]
 pub struct Guided {
     check: Check,
-    target: Target,
+    judge: Judge,
     generator: Generator,
     stage: Stage,
     /// The kinds of violation that have been shrunk, and do not fail the run.
@@ -43,8 +43,8 @@ impl Guided {
             generator: Generator::new(&target, 0),
             stage: Stage::new()?,
             tolerated: HashSet::default(),
+            judge: check.judge(&target),
             check,
-            target,
         })
     }
 
@@ -68,7 +68,9 @@ impl Guided {
         let request = Request::new(scenario, &staged);
         let observations = self.check.subject.rust.iter().flat_map(|rust| (rust.run_here)(&request)).collect();
         let history = History { observations, ..History::default() };
-        Ok(cases(scenario, &Layout::new(&scenario.entries), &staged, &self.target, &history)
+        Ok(self
+            .judge
+            .cases(scenario, &staged, &history)
             .iter()
             .filter_map(|case| Kind::of(scenario, &history, case))
             .collect())

@@ -10,8 +10,9 @@ use super::corpus::Corpus;
 use crate::error::Result;
 use crate::generate::Dice;
 use crate::history::History;
-use crate::model::{Case, Fact, Layout, situations};
+use crate::model::{Layout, situations};
 use crate::profile::Target;
+use crate::rules::{Case, Fact};
 use crate::scenario::Scenario;
 use crate::shrink::excerpt;
 

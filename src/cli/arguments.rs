@@ -115,7 +115,7 @@ pub enum Command {
     },
     /// Say what a rule means, and what usually breaks it
     Explain {
-        /// Such as caching/defined-once
+        /// Such as caching/defined-once, or a report's reason for not judging a step
         rule: String,
     },
     /// Print completions for a shell

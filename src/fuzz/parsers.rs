@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use crate::generate::{Dice, Generator};
 use crate::history::History;
-use crate::model::{Layout, cases, situations};
+use crate::judge::Judge;
+use crate::model::{Layout, situations};
 use crate::profile::{Profile, Target};
 use crate::scenario::{Scenario, Step};
 use crate::stage::{Stage, Staged};
@@ -22,7 +23,7 @@ pub fn scenario(bytes: &[u8]) {
 /// A profile that is accepted must survive a round trip, and the generator. Baselines come along.
 pub fn profile(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let _ = crate::run::baseline::parse(Path::new("fuzz"), &text);
+    let _ = crate::run::baseline::parse(Path::new("fuzz"), &text, crate::RULES);
     if let Ok(profile) = Profile::from_toml(Path::new("fuzz"), &text) {
         assert_eq!(Profile::from_toml(Path::new("again"), &profile.to_toml()).ok().as_ref(), Some(&profile));
         let target = Target::new(profile);
@@ -45,7 +46,7 @@ pub fn reply(bytes: &[u8]) {
     let parse = |(line, step): (&[u8], &Step)| parse_reply(line, Some(step)).ok();
     let observations = bytes.split(|byte| *byte == b'\n').zip(&scenario.steps).map_while(parse).collect();
     let history = History { observations, ..<_>::default() };
-    cases(scenario, &Layout::new(&scenario.entries), staged, &Target::new(Profile::parent_first()), &history);
+    Judge::new(&Target::new(Profile::parent_first())).cases(scenario, staged, &history);
 }
 
 const EVERY_REPLY: &str = r#"

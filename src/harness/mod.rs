@@ -10,7 +10,7 @@ use libtest_mimic::{Arguments, Completion, Trial};
 
 use outcome::{Outcome, outcomes};
 
-use crate::rules::{RULES, Rule};
+use crate::rules::Rule;
 use crate::run::Check;
 use crate::subject::rust::claim_stdout;
 
@@ -98,7 +98,7 @@ impl Check {
     /// `LOADERCHECK_SEED`, `LOADERCHECK_CASES` and `LOADERCHECK_WRITE_BASELINE` override the options.
     pub fn test(self) -> ExitCode {
         let arguments = Arguments::from_args();
-        let rules = RULES.to_vec();
+        let rules = self.rules();
         if nextest::is_running() {
             self.test_for_nextest(&arguments, &rules)
         } else {

@@ -9,7 +9,7 @@ pub use limits::{Limit, Limits};
 
 use crate::error::{Error, Result};
 use crate::history::{Answer, Moment, Observation};
-use crate::model::Words;
+use crate::model::Describer;
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Pause, Route, Scenario, Step};
 use crate::session::Session;
@@ -109,7 +109,7 @@ fn footing(session: &mut Session) -> Result<Footing> {
             match executed.history.observations.first() {
                 Some(Observation { unsupported: true, .. }) => {}
                 Some(Observation { refused: Some(thrown), .. }) => {
-                    refusal.get_or_insert(Words { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
+                    refusal.get_or_insert(Describer { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
                 }
                 Some(Observation { loads, .. }) if matches!(loads[..], [Answer::Class(_)]) => {
                     return Ok(footing);

@@ -32,7 +32,7 @@ pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) 
         return out + &printable(&advice).replace('\n', " ") + "\n";
     }
     out.push('\n');
-    rule.iter().for_each(|rule| _ = writeln!(out, "  {}\n", rule.statement));
+    result.statement().iter().for_each(|statement| _ = writeln!(out, "  {}\n", printable(statement)));
     block(&mut out, "loaders", describe::loader_tree(scenario));
     block(&mut out, "files", describe::files(scenario));
     let numbered = |(position, step)| {
@@ -170,12 +170,18 @@ pub(super) fn verdict(report: &Report) -> &'static str {
     }
 }
 
-pub(super) fn totals(Report { scenarios, operations, seconds, seed, shards, .. }: &Report) -> String {
+pub(super) fn totals(Report { scenarios, operations, unjudged, seconds, seed, shards, .. }: &Report) -> String {
     let counted = |count: &u64, noun| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" });
     let seeds: std::collections::BTreeSet<_> = shards.iter().map(|share| share.seed).chain([*seed]).collect();
     let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
     let seeds = format!("{} {}", if seeds.len() == 1 { "seed" } else { "seeds" }, seeds.join(", "));
-    format!("{}, {} in {seconds:.1} s, {seeds}", counted(scenarios, "scenario"), counted(operations, "operation"))
+    let mut text =
+        format!("{}, {} in {seconds:.1} s, {seeds}", counted(scenarios, "scenario"), counted(operations, "operation"));
+    if !unjudged.is_empty() {
+        let share = 100.0 * unjudged.values().map(|&steps| steps as f64).sum::<f64>() / (*operations).max(1) as f64;
+        let _ = write!(text, "; the model left {share:.1}% of the operations unjudged");
+    }
+    text
 }
 
 impl std::fmt::Display for Report {

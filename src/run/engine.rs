@@ -15,10 +15,11 @@ use super::supply::{Listed, Shard, Supply};
 use super::tally::Tally;
 use super::trials::SubjectTrials;
 use crate::error::Result;
+use crate::judge::Judge;
 use crate::probe::{self, Footing};
 use crate::profile::Target;
 use crate::report::Report;
-use crate::rules::Rule;
+use crate::rules::{RULES, Rule};
 use crate::scenario::Scenario;
 use crate::session::{Pace, Session};
 use crate::triage::{Fingerprint, Triage, Violation};
@@ -31,6 +32,7 @@ pub const RACE_RUNS: usize = 40;
 pub struct Engine<'a> {
     check: &'a Check,
     pub target: Target,
+    judge: Judge,
     pub footing: Footing,
     sessions: Vec<Session>,
     pace: Arc<Pace>,
@@ -66,7 +68,8 @@ impl<'a> Engine<'a> {
         }
         ledger.limits = probed.limits;
         let (target, footing, triage, tally) = (probed.target, probed.footing, Triage::default(), Tally::default());
-        let mut engine = Self { check, target, footing, sessions, pace, triage, tally, ledger, started };
+        let judge = check.judge(&target);
+        let mut engine = Self { check, target, judge, footing, sessions, pace, triage, tally, ledger, started };
         for entry in accepted {
             let stale = match entry.lacks {
                 Some(capability) => engine.ledger.limits.has_ruled_out(capability),
@@ -82,7 +85,13 @@ impl<'a> Engine<'a> {
 
     /// The families whose scenarios are worth generating.
     pub fn families(&self) -> Vec<&'static str> {
-        self.check.focus.clone().unwrap_or_else(|| self.ledger.selected.iter().map(|rule| rule.family()).collect())
+        let selected = || self.ledger.selected.iter().map(|rule| rule.family()).collect();
+        let families: Vec<_> = self.check.focus.clone().unwrap_or_else(selected);
+        // Nothing tells which scenarios a user's rule needs.
+        if self.check.properties.iter().any(|rule| families.contains(&rule.family())) {
+            return RULES.iter().map(|rule| rule.family()).collect();
+        }
+        families
     }
 
     /// Runs the witness of an earlier finding. With a `reason`, that finding is accepted.
@@ -97,7 +106,7 @@ impl<'a> Engine<'a> {
             self.ledger.accept_rare(fingerprint, reason);
             return Ok(Recalled::Unknown);
         }
-        let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+        let mut trials = SubjectTrials { session: &mut self.sessions[0], judge: &self.judge };
         if self.triage.recall(&mut trials, witness, rule, fingerprint)?.is_some() {
             self.enter_findings(reason)?;
             return Ok(Recalled::StillFails);
@@ -128,7 +137,7 @@ impl<'a> Engine<'a> {
     pub fn run_aside(&mut self, supply: &dyn Supply) -> Result<Outcome> {
         let (leftovers, progress) = (&Mutex::default(), &<_>::default());
         let round =
-            Round { target: &self.target, supply, leftovers, avoided: &[], eager: None, deadline: None, progress };
+            Round { judge: &self.judge, supply, leftovers, avoided: &[], eager: None, deadline: None, progress };
         round.run(&mut self.sessions[..1])
     }
 
@@ -143,7 +152,7 @@ impl<'a> Engine<'a> {
         while !self.is_done() {
             let (wasted, findings) = (self.pace.wasted_millis.load(Relaxed), self.triage.findings.len());
             let round = Round {
-                target: &self.target,
+                judge: &self.judge,
                 supply,
                 leftovers: &leftovers,
                 avoided: &self.triage.fatal_triggers(),
@@ -202,7 +211,7 @@ impl<'a> Engine<'a> {
     fn examine(&mut self, violation: &Violation, earlier: &[&Scenario]) -> Result<Option<usize>> {
         // Should the run be killed now, the next one starts here.
         let unshrunk = if self.triage.knows(&violation.kind) { None } else { self.ledger.save_unshrunk(violation) };
-        let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+        let mut trials = SubjectTrials { session: &mut self.sessions[0], judge: &self.judge };
         let finding = self.triage.examine(&mut trials, violation, earlier)?;
         self.enter_findings(None)?;
         unshrunk.iter().for_each(|path| Store::discard(path));
@@ -211,7 +220,7 @@ impl<'a> Engine<'a> {
 
     fn enter_findings(&mut self, accepted: Option<&str>) -> Result<()> {
         for finding in &self.triage.findings[self.ledger.len()..] {
-            let mut trials = SubjectTrials { session: &mut self.sessions[0], target: &self.target };
+            let mut trials = SubjectTrials { session: &mut self.sessions[0], judge: &self.judge };
             let stock = if self.check.subject.launcher.is_java() { trials.stock(&finding.witness)? } else { None };
             self.ledger.enter(finding, &self.target, stock, accepted)?;
             self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);

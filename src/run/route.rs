@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::history::{Content, Definer};
-use crate::model::{Aspect, Copy, Expected};
+use crate::rules::{Aspect, Copy, Expected};
 use crate::scenario::{Scenario, Step};
 use crate::stage::{FileId, Stage};
 use crate::triage::Violation;

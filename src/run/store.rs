@@ -126,12 +126,13 @@ impl Store {
         }
         self.save(finding.rule.id, &found.content)?;
         found.replay = Some(match &check.subject.arguments {
-            Some(subject) => {
+            // The command does not know a user's rule.
+            Some(subject) if !check.properties.contains(&finding.rule) => {
                 let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
                 let strict = (finding.rule.level == Level::Should).then(|| "--strict".to_owned());
                 shell_words::join(start.iter().chain(subject).chain(&check.profile_arguments).chain(&strict))
             }
-            None => format!("cargo test -- {}", finding.rule.id),
+            _ => format!("cargo test -- {}", finding.rule.id),
         });
         let repro = path.with_file_name(if check.subject.jvm.is_some() { "Repro.java" } else { "repro.rs" });
         found.scenario = Some(path);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::traits::{Attribute, Detail, WAYS_OF_ASKING};
 use super::{Finding, Recurrence, Traits};
-use crate::model::{Aspect, Fact};
+use crate::rules::{Aspect, Fact};
 use crate::shrink::size;
 
 /// Two values of one attribute may well be two faults. This many are taken for one that is about the attribute.

@@ -13,9 +13,9 @@ use super::{Finding, Fingerprint, Isolation, Kind, Recurrence, Triage, Trials, V
 use crate::error::Result;
 use crate::generate::{BLOCK, Generator};
 use crate::history::History;
-use crate::model::{Aspect, Case, Deviation, Expected, Fact, Layout, Symptom, situations};
+use crate::model::{Layout, situations};
 use crate::profile::{Profile, Target};
-use crate::rules::Level;
+use crate::rules::{Aspect, Case, Deviation, Expected, Fact, Level, Symptom};
 use crate::scenario::{Class, Entry, EntryKind, Loader, Parent, Pause, Scenario, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,6 +115,7 @@ impl Script {
                 position: 0,
                 ask: scenario.steps[step].asks().first().cloned(),
                 touched: Vec::new(),
+                laws: Vec::new(),
             };
             let case = Case { step, aspect, facts, deviation: Some(Box::new(deviation)) };
             let kind = Kind::of(scenario, &History::default(), &case).unwrap();

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 
 use enumset::{EnumSet, enum_set};
 
-use crate::model::Fact;
+use crate::rules::Fact;
 use crate::scenario::names::{element, is_binary_name};
 use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
 

@@ -19,7 +19,7 @@ pub fn render(run: &Report, result: &RuleResult, found: &Counterexample) -> Mark
                 (badge(Standing::of_finding(run, result, found)))
                 code { (printable(&result.id)) } span.level { (result.level) }
             }
-            @if let Some(rule) = rule { p.lead { (prose(rule.statement)) } }
+            @if let Some(statement) = result.statement() { p.lead { (prose(&printable(statement))) } }
             @if let Some(reason) = &found.accepted { p.note { "Accepted: " (printable(reason)) } }
             @if let Some(rate) = found.flaky { p.note { "It comes and goes: " (terminal::recurrence(rate)) "." } }
             div.columns {
