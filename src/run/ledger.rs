@@ -210,7 +210,9 @@ impl<'a> Ledger<'a> {
     fn causes(&self, findings: &[Finding], shown: &[usize]) -> Vec<Vec<usize>> {
         let standing = |place: usize| {
             let entry = &self.entries[shown[place]];
-            (entry.rule.level, entry.counterexample.accepted.is_some())
+            // A user's rule is nobody else's consequence.
+            let property = findings[shown[place]].trigger.failure.property;
+            (entry.rule.level, (entry.counterexample.accepted.is_some(), property))
         };
         let members: Vec<_> = shown.iter().map(|&position| &findings[position]).collect();
         let causes = group(&members, |head, other| {

@@ -233,8 +233,7 @@ proptest! {
         }
         let accepted = triage.findings.len();
         search(&mut triage, &mut script, &scenarios(seed + 1));
-        let due = format!("{:?}", pair[1]);
-        prop_assert!(accepted > 0 && causes(&triage.findings[accepted..]).contains(&due));
+        prop_assert!(accepted > 0 && causes(&triage.findings[accepted..]).contains(&format!("{:?}", pair[1])));
     }
 }
 

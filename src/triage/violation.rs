@@ -42,12 +42,12 @@ impl Kind {
         let threw = matches!(deviation.symptom, Symptom::Threw | Symptom::WrongError | Symptom::Unreadable);
         let refused = seen.is_some_and(|seen| seen.refused.is_some());
         let thrown = if threw { seen.and_then(|seen| exception(seen, case.aspect, deviation.position)) } else { None };
+        let property = case.property().map(|rule| rule.id);
         let mut traits = Traits::of(scenario, case.step, case.facts, refused);
         // A cleared flag or an open file, say, is the same failure whichever request it comes with.
         if !(Aspect::LOOKUPS | Aspect::Survival | Aspect::Termination).contains(case.aspect) {
             traits.facts -= WAYS_OF_ASKING | Fact::RaceForOne;
         }
-        let property = case.property().map(|rule| rule.id);
         Some(Self {
             failure: Failure { aspect: case.aspect, symptom: deviation.symptom, thrown, refused, property },
             traits,
