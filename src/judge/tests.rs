@@ -44,6 +44,12 @@ fn objections(judgement: &Judgement) -> Vec<String> {
     "L1/e0",
     "1 Phantom child-invisible miss-is-not-found"
 )]
+#[case::a_childs_broken_file(
+    "e0 = p.A(defect=empty) | L0 = | L1 = <L0 e0 | L0 load p.A -> $",
+    "NotFound",
+    "Format",
+    "1 Threw child-invisible miss-is-not-found"
+)]
 #[case::sibling_invisible(
     "L1 = | L1 load p.A -> $",
     "NotFound",
@@ -207,6 +213,7 @@ fn a_law_tells_a_right_answer_from_a_wrong_one(
      L1 load javax.net.SocketFactory -> L1"
 )]
 #[case::a_parent_that_fails("L0 = suite !p.A | L1 = <L0 | L1 load p.A -> IllegalState")]
+#[case::a_childs_class_once_closed("L0 = | L1 = <L0 e0 | L0 close | L0 load p.A -> IllegalState")]
 #[case::a_miss_once_closed("L1 = <L0 | L0 close | L1 load p.B -> IllegalState")]
 #[case::a_miss_in_a_replaced_jar("L0 load p.B -> NotFound | rewrite e0 | L0 load p.B -> NPE")]
 #[case::a_ring("L0 = suite p.B>L1 | L1 = <L0 | L1 load p.B -> NPE")]

@@ -130,6 +130,12 @@ impl<'a> Call<'a> {
         self.answer()?.error()
     }
 
+    /// Whether it shows that a class file was found: it gave a class, or one of the errors of defining one.
+    pub fn found_a_file(&self) -> bool {
+        self.class().is_some()
+            || self.error().is_some_and(|error| !matches!(error, ErrorKind::NotFound | ErrorKind::IllegalState))
+    }
+
     /// Whether both calls gave one class, or neither gave any.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.class().map(|class| class.id) == other.class().map(|class| class.id)

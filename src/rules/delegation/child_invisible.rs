@@ -16,5 +16,5 @@ pub static RULE: Rule = Rule {
 fn law(call: Call) -> Option<Verdict> {
     only_if(call.is_search() && call.is_out_of_reach())?;
     only_if(call.holders().any(|holder| call.is_ancestor_of(holder)))?;
-    expect(call.class().is_none(), Due::Throws(ErrorKind::NotFound))
+    expect(!call.found_a_file(), Due::Throws(ErrorKind::NotFound))
 }

@@ -13,13 +13,12 @@ pub static RULE: Rule = Rule {
     check: by_law(&law),
 };
 
-/// `run()` counts its calls in a static, so runs of another class of this name must not show in it.
+/// `run()` counts its calls in a static, so the count is at most the number of this very class's runs.
 fn law(call: Call) -> Option<Verdict> {
     let Answer::Count(count) = *call.answer()? else { return None };
     let running = call.running_class()?;
-    let runs = call.earlier().filter(|earlier| earlier.method() == Method::Run);
-    let (own, others): (Vec<_>, Vec<_>) = runs.partition(|run| run.running_class().map(|class| class.id) == Some(running.id));
-    let due = own.len() as u32 + 1;
-    only_if(!others.is_empty() || count > due)?;
+    let runs: Vec<_> = call.earlier().filter_map(|earlier| earlier.running_class()).collect();
+    let due = runs.iter().filter(|class| class.id == running.id).count() as u32 + 1;
+    only_if(!runs.is_empty() || count > due)?;
     expect(count <= due, Due::Count(due))
 }
