@@ -233,7 +233,8 @@ proptest! {
         }
         let accepted = triage.findings.len();
         search(&mut triage, &mut script, &scenarios(seed + 1));
-        prop_assert!(accepted > 0 && causes(&triage.findings[accepted..]).contains(&format!("{:?}", pair[1])));
+        let newer = format!("{:?}", pair[1]);
+        prop_assert!(accepted > 0 && causes(&triage.findings[accepted..]).contains(&newer));
     }
 }
 
