@@ -28,8 +28,8 @@ fn short(id: &str) -> &str {
 
 /// The step, symptom and laws of each violation.
 fn objections(judgement: &Judgement) -> Vec<String> {
-    let deviations = judgement.cases.iter().filter_map(|case| Some((case.step + 1, case.deviation.as_ref()?)));
-    let line = |(step, deviation): (usize, &Box<crate::rules::Deviation>)| {
+    let deviations = judgement.cases.iter().filter_map(|case| Some((case.step + 1, case.deviation.as_deref()?)));
+    let line = |(step, deviation): (usize, &crate::rules::Deviation)| {
         let laws: String = deviation.laws.iter().map(|rule| format!(" {}", short(rule.id))).collect();
         format!("{step} {:?}{laws}", deviation.symptom)
     };
