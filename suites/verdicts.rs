@@ -100,7 +100,7 @@ fn a_baseline_holds_on_other_seeds_and_goes_stale_with_the_fix(
     run(accepting(&[fault]).write_baseline(true));
     for seed in 1..=3 {
         let report = run(accepting(&[fault]).seed(seed));
-        assert!(report.exit_code() == 0 && report.violations.accepted > 0, "{report}");
+        assert!(report.exit_code() == 0 && !report.causes.is_empty(), "{report}");
     }
     let fixed = run(accepting(&[]));
     assert!(fixed.exit_code() == 1 && !fixed.stale.is_empty() && fixed.causes.is_empty(), "{fixed}");
