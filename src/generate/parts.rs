@@ -102,6 +102,9 @@ pub fn loaders(entry_count: usize) -> impl Strategy<Value = Vec<Loader>> + Clone
     let draw = move |source: &mut Source<'_>| {
         let mut steps = source.steps(Scenario::new(Vec::new(), vec![Entry::default(); entry_count], Vec::new()));
         steps.add_loaders();
+        // The reducer would take all that no step uses away at once.
+        let loads = (0..steps.scenario.loaders.len()).map(|loader| Step::load(loader, "p.A"));
+        steps.scenario.steps.extend(loads.chain((0..entry_count).map(|entry| Step::Delete { entry })));
         steps.scenario
     };
     Part::new(draw, move |scenario| {

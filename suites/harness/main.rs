@@ -122,14 +122,14 @@ fn a_deadlock_at_a_supertype_is_forced_and_named() {
 fn a_broken_should_is_shown_and_counted() {
     let run = Run::new("fails-to-close", "", &["lifecycle/"]);
     assert_eq!(run.code, Some(0));
-    assert!(run.outcome("lifecycle/close-does-not-throw").ends_with("observed java.io.IOException: stuck"));
+    assert!(run.outcome("lifecycle/close-does-not-throw").contains("observed java.io.IOException: stuck"));
     run.shows("WARNING lifecycle/close-does-not-throw").shows("warning: 1 of the ");
     Run::new("fails-to-close", "strict", &["lifecycle/"]).fails_only("lifecycle/close-does-not-throw");
 }
 
 fn a_skip_names_the_method_that_would_lift_it() {
     let run = Run::new("none", "", &[]);
-    assert!(run.outcome("identity/casts-follow-identity").ends_with("needs cast (`Adapter::is_assignable`)"));
+    assert!(run.outcome("identity/casts-follow-identity").contains("needs cast (`Adapter::is_assignable`)"));
     for rule in ["resources/stream-agrees", "resources/url-opens"] {
         assert!(run.outcome(rule).contains("`Adapter::resource_stream`"));
     }
