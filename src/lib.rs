@@ -5,6 +5,7 @@
 //!
 //! - For a loader written in Rust, implement [`Adapter`] and call [`conformance!`].
 //! - For any [`Subject`], a [`Check`] gives a [`Report`].
+//! - [`Check::property`] adds a rule of your own, and [`Subject::run`] gives the [`History`] of any scenario.
 //! - [`strategy`] has proptest strategies for class files, classpaths and the other parts of a scenario.
 //! - [`reference`](mod@reference) is a class loader that can be used by itself.
 
@@ -20,11 +21,13 @@ mod files;
 pub mod fuzz;
 mod generate;
 mod harness;
-mod history;
+pub mod history;
 mod input;
+mod judge;
 mod model;
 mod probe;
 mod profile;
+pub mod property;
 pub mod reference;
 mod report;
 mod repro;
@@ -45,7 +48,7 @@ pub use generate::parts as strategy;
 pub use generate::{ScenarioStrategy, ScenarioTree};
 #[doc(hidden)]
 pub use harness::conformance_main;
-pub use history::{ErrorKind, Origin, Thrown};
+pub use history::{ErrorKind, History, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
 pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};
 pub use rules::{Level, RULES, Rule};
@@ -60,3 +63,7 @@ pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_po
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust-guide.md")]
 struct RustGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/properties.md")]
+struct PropertiesGuide;

@@ -88,7 +88,10 @@ fn execute(command: Command) -> Result<u8> {
             bench::bench(java_loader(&subject, None).as_ref(), subject.name.as_deref(), &jars, time)
         }
         Command::Rules { markdown } => Ok(print(&if markdown { catalogue::markdown() } else { catalogue::list() })),
-        Command::Explain { rule } => Ok(print(&catalogue::explain(crate::rules::find(&rule).map_err(Error::Usage)?))),
+        Command::Explain { rule } => Ok(print(&match catalogue::explain_unjudged(&rule) {
+            Some(reason) => reason,
+            None => catalogue::explain(crate::rules::find(&rule).map_err(Error::Usage)?),
+        })),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "loadercheck", &mut script);

@@ -1,6 +1,6 @@
 //! The result of a run. Its JSON form is the `--json` file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::causes::{Accounts, Cause, Variant};
 use super::shards::Share;
 use crate::history::{Definer, Event, Stuck};
-use crate::model::Symptom;
-use crate::rules::{LIMITS_DECLARED, Level};
+use crate::rules::{self, LIMITS_DECLARED, Level, Symptom};
 use crate::scenario::{Scenario, is_default};
 
 /// What a run found.
@@ -34,6 +33,9 @@ pub struct Report {
     pub operations: u64,
     /// Classes seen to be defined in them.
     pub definitions: u64,
+    /// The steps that the model did not judge, by the name of the reason. The laws still apply to most of them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unjudged: BTreeMap<String, u64>,
     /// From start to end; for a merged report, the sum.
     pub seconds: f64,
     /// What is wrong with the subject, the most serious first.
@@ -73,6 +75,9 @@ pub struct Report {
 pub struct RuleResult {
     /// The rule.
     pub id: String,
+    /// For a rule of the user's, what must hold.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub statement: Option<String>,
     /// How firmly it is demanded.
     pub level: Level,
     /// The outcome.
@@ -252,6 +257,7 @@ impl RuleResult {
         let mut found = found.into_iter();
         Self {
             id: id.to_owned(),
+            statement: None,
             level,
             status,
             exercised,
@@ -263,6 +269,11 @@ impl RuleResult {
             counterexample: found.next(),
             others: found.collect(),
         }
+    }
+
+    /// What must hold. A report from another version may have rules that this one lacks.
+    pub(crate) fn statement(&self) -> Option<&str> {
+        self.statement.as_deref().or_else(|| Some(rules::find(&self.id).ok()?.statement))
     }
 
     /// Its finding, unless that is accepted.

@@ -45,6 +45,7 @@ impl Report {
             .flat_map(|rule| [rule.exercised, rule.held, rule.violated, rule.explained]))
         .chain(self.violations.parts().map(|(count, _)| count))
         .chain(findings().map(|found| found.violations))
+        .chain(self.unjudged.values().copied())
         .chain([self.scenarios, self.operations, self.definitions, self.violations.seen, self.seconds as u64])
         .chain(findings().flat_map(|found| [found.loaders, found.classes, found.steps]).map(|count| count as u64));
         if self.parts.iter().any(|part| !part.parts.is_empty()) {
@@ -95,6 +96,7 @@ impl Report {
         if !other.shards.is_empty() && other.shards.iter().all(is_known) {
             (other.scenarios, other.operations, other.definitions, other.seconds) = (0, 0, 0, 0.0);
             other.violations = <_>::default();
+            other.unjudged.clear();
             for rule in &mut other.rules {
                 (rule.held, rule.violated, rule.explained) = (0, 0, 0);
                 rule.counterexample.iter_mut().chain(&mut rule.others).for_each(|found| found.violations = 0);
@@ -108,6 +110,7 @@ impl Report {
         self.scenarios += other.scenarios;
         self.operations += other.operations;
         self.definitions += other.definitions;
+        other.unjudged.iter().for_each(|(reason, steps)| *self.unjudged.entry(reason.clone()).or_default() += steps);
         self.seconds += other.seconds;
         self.strict |= other.strict;
         self.violations.add(&other.violations);
@@ -125,7 +128,12 @@ impl Report {
                 None => self.rules.push(theirs.clone()),
             }
         }
-        self.rules.sort_by_key(|result| RULES.iter().position(|rule| rule.id == result.id));
+        // A user's rule goes after the last of ours in its family, or else at the end.
+        self.rules.sort_by_cached_key(|result| {
+            let last_of_family = RULES.iter().rposition(|rule| result.id.split('/').next() == Some(rule.family()));
+            let own_place = RULES.iter().position(|rule| rule.id == result.id);
+            (last_of_family.unwrap_or(usize::MAX), own_place.unwrap_or(usize::MAX), result.id.clone())
+        });
     }
 }
 
@@ -151,7 +159,7 @@ fn joined(ours: &RuleResult, theirs: &RuleResult) -> RuleResult {
         explained: ours.explained + theirs.explained,
         by: &ours.explained_by | &theirs.explained_by,
     };
-    RuleResult::new(&ours.id, ours.level, counts, skipped, found)
+    RuleResult { statement: ours.statement.clone(), ..RuleResult::new(&ours.id, ours.level, counts, skipped, found) }
 }
 
 fn fold(own: &mut Counterexample, other: &Counterexample, rule: &str) {

@@ -1,9 +1,8 @@
 //! What a reproducer is made from.
 
-use crate::model::{Case, Deviation};
 use crate::profile::Target;
 use crate::report::printable;
-use crate::rules::Rule;
+use crate::rules::{Case, Deviation, Rule};
 use crate::scenario::Scenario;
 
 /// A finding, with what it was judged against.

@@ -1,17 +1,29 @@
 //! The rules, and the one registry that checks, reports and the catalogue all read.
 
+mod call;
+mod case;
+mod expected;
+mod law;
+mod oracle;
+mod property;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use enumset::EnumSet;
 use wildmatch::WildMatch;
 
-pub use rule::{Level, Rule, Verdict};
+pub use call::{Call, CallId, Method};
+pub use case::{Aspect, Case, Deviation, Fact, Symptom};
+pub use expected::{Copy, Earlier, Expected, ExpectedClass};
+pub use law::{Due, Law, Verdict, expect, expect_same, only_if};
+pub use property::{property, validate_ids, with_properties};
+pub use rule::{Level, Rule};
+pub use trace::Trace;
 
 use rule::Scope;
 
-use crate::model::{Case, Fact};
 use crate::profile::{Capability, Target};
 use crate::scenario::Route;
 
@@ -19,9 +31,12 @@ use crate::scenario::Route;
 mod prelude {
     pub use enumset::enum_set as set;
 
-    pub use super::rule::{Level, Rule, Scope, each_of};
-    pub use crate::model::{Aspect, Fact, Symptom};
+    pub use super::oracle::{by_law, each_of};
+    pub use super::rule::{Level, Rule, Scope};
+    pub use super::{Aspect, Call, Due, Fact, Method, Symptom, Verdict, expect, expect_same, only_if};
+    pub use crate::history::{Answer, Content, Definer, ErrorKind};
     pub use crate::profile::Capability;
+    pub use crate::scenario::Route;
 }
 
 /// Declares each family's folder and its rules' files, and lists the rules in that order.
@@ -69,34 +84,51 @@ pub static LIMITS_DECLARED: &Rule = &classpath::limits_declared::RULE;
 
 /// The rule with this id, or a message that names the nearest.
 pub fn find(id: &str) -> Result<&'static Rule, String> {
-    RULES.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| unknown(id))
+    find_among(RULES, id)
+}
+
+pub fn find_among(rules: &[&'static Rule], id: &str) -> Result<&'static Rule, String> {
+    rules.iter().copied().find(|rule| rule.id.eq_ignore_ascii_case(id)).ok_or_else(|| unknown(rules, id))
 }
 
 /// The rules that any of `patterns` names, by id with wildcards or by family; with no pattern, all.
-pub fn select(patterns: &[String]) -> Result<Vec<&'static Rule>, String> {
-    let mut chosen = vec![patterns.is_empty(); RULES.len()];
+pub fn select(rules: &[&'static Rule], patterns: &[String]) -> Result<Vec<&'static Rule>, String> {
+    let mut chosen = vec![patterns.is_empty(); rules.len()];
     for pattern in patterns.iter().map(|pattern| pattern.trim()) {
         let (wildcard, mut matched) = (WildMatch::new_case_insensitive(pattern), false);
-        for (rule, chosen) in RULES.iter().zip(&mut chosen) {
+        for (rule, chosen) in rules.iter().zip(&mut chosen) {
             if wildcard.matches(rule.id) || pattern.eq_ignore_ascii_case(rule.family()) {
                 (*chosen, matched) = (true, true);
             }
         }
-        matched.then_some(()).ok_or_else(|| unknown(pattern))?;
+        if !matched {
+            return Err(unknown(rules, pattern));
+        }
     }
-    Ok(RULES.iter().zip(chosen).filter_map(|(rule, chosen)| chosen.then_some(*rule)).collect())
+    Ok(rules.iter().zip(chosen).filter_map(|(rule, chosen)| chosen.then_some(*rule)).collect())
 }
 
-fn unknown(id: &str) -> String {
+fn unknown(rules: &[&Rule], id: &str) -> String {
     let likeness = |rule: &Rule| strsim::sorensen_dice(rule.id, id);
     let nearest =
-        RULES.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))).map_or("", |rule| rule.id);
+        rules.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other))).map_or("", |rule| rule.id);
     format!("there is no rule {id:?}; did you mean {nearest}? `loadercheck rules` lists them all")
 }
 
 /// The capabilities that `rule` needs and `target` lacks.
 pub fn missing(rule: &Rule, target: &Target) -> EnumSet<Capability> {
     rule.needs.iter().copied().filter(|&needed| !target.has(needed)).collect()
+}
+
+/// The rules that speak of `case` and object to it, by their law or by the model's prediction.
+pub fn objectors(case: &Case) -> Vec<&'static Rule> {
+    let mut rules = case.deviation.as_ref().map_or_else(Vec::new, |deviation| deviation.laws.clone());
+    for &rule in RULES {
+        if rule.check.rejects(case) && !rules.contains(&rule) {
+            rules.push(rule);
+        }
+    }
+    rules
 }
 
 /// The rules that `case` breaks, in the order of blame. A `should` comes before a `must`: if a
@@ -110,8 +142,11 @@ pub fn broken_by(case: &Case) -> impl Iterator<Item = &'static Rule> {
         _ => EnumSet::new(),
     };
     let scope = |rule: &Rule| if rule.check.is_about(detour) { Scope::Detour } else { rule.scope };
-    let mut broken: Vec<_> =
-        RULES.iter().copied().filter(|rule| rule.check.verdict(case) == Verdict::Violated).collect();
+    let mut broken = objectors(case);
+    // No test has found such a case. Should a subject find one, it must still fail.
+    if broken.is_empty() && case.deviation.is_some() {
+        broken.extend(RULES.iter().find(|rule| rule.check.aspects.contains(case.aspect)));
+    }
     broken.sort_by_key(|rule| (rule.scope >= Scope::Container, rule.level, scope(rule)));
     broken.into_iter()
 }

@@ -63,7 +63,7 @@ struct Written<Text> {
 pub fn open(check: &Check) -> Result<Vec<Entry>> {
     match &check.baseline {
         None if check.write_baseline => Err(Error::Usage("say which file to write with --baseline".into())),
-        Some(path) if path.exists() => Ok(parse(path, &read_text(path)?)?),
+        Some(path) if path.exists() => Ok(parse(path, &read_text(path)?, &check.rules())?),
         Some(path) if !check.write_baseline => {
             let advice = "write it with --write-baseline, or LOADERCHECK_WRITE_BASELINE=1 cargo test";
             Err(Error::Usage(format!("there is no baseline {}: {advice}", path.display())))
@@ -72,7 +72,7 @@ pub fn open(check: &Check) -> Result<Vec<Entry>> {
     }
 }
 
-pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, FileError> {
+pub fn parse(path: &Path, text: &str, known: &[&'static Rule]) -> Result<Vec<Entry>, FileError> {
     let file: BaselineFile = read_toml(path, text)?;
     let fault = |span: std::ops::Range<usize>, cause: String| FileError::at(path, text, Some(span.start), cause);
     if *file.version.get_ref() != VERSION {
@@ -89,7 +89,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Entry>, FileError> {
             let outer = fault(witness.span(), format!("in this witness: {}", inner.cause));
             FileError { line: outer.line.map(|line| line + inner.line.unwrap_or(0)), ..outer }
         })?;
-        let rule = rules::find(rule.get_ref()).map_err(|cause| fault(rule.span(), cause))?;
+        let rule = rules::find_among(known, rule.get_ref()).map_err(|cause| fault(rule.span(), cause))?;
         Ok(Entry { rule, reason: reason.into_inner(), witness: scenario, shows, lacks })
     };
     file.finding.into_iter().map(accept).collect()

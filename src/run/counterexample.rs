@@ -3,11 +3,11 @@
 use super::check::Check;
 use super::route::Route;
 use crate::error::Result;
-use crate::model::Symptom;
 use crate::probe::Limit;
 use crate::profile::Target;
 use crate::report::Counterexample;
 use crate::repro::{self, Fault};
+use crate::rules::Symptom;
 use crate::triage::Finding;
 
 /// `stock` is what `URLClassLoader` does in its place.
@@ -36,8 +36,11 @@ pub fn counterexample(
     })
 }
 
-/// A program that only speaks the protocol has none.
+/// A program that only speaks the protocol has none. Nor has a user's rule, whose law is in the user's code.
 fn reproducer(check: &Check, fault: &Fault<'_>) -> Result<Option<String>> {
+    if fault.case.property().is_some() {
+        return Ok(None);
+    }
     let subject = &check.subject;
     Ok(match (&subject.jvm, &subject.rust) {
         (Some(jvm), _) => Some(repro::java::program(fault, jvm, check.timeout)?),

@@ -57,9 +57,11 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn new(check: &'a Check) -> Result<Self> {
+        let known = check.rules();
+        rules::validate_ids(&known).map_err(Error::Usage)?;
         Ok(Self {
             check,
-            selected: rules::select(&check.only).map_err(Error::Usage)?,
+            selected: rules::select(&known, &check.only).map_err(Error::Usage)?,
             store: check.out.as_ref().map(|out| Store::new(out, &check.subject.name)),
             limits: Limits::default(),
             incomplete: Vec::new(),
@@ -208,7 +210,9 @@ impl<'a> Ledger<'a> {
     fn causes(&self, findings: &[Finding], shown: &[usize]) -> Vec<Vec<usize>> {
         let standing = |place: usize| {
             let entry = &self.entries[shown[place]];
-            (entry.rule.level, entry.counterexample.accepted.is_some())
+            // A user's rule is nobody else's consequence.
+            let property = findings[shown[place]].trigger.failure.property;
+            (entry.rule.level, (entry.counterexample.accepted.is_some(), property))
         };
         let members: Vec<_> = shown.iter().map(|&position| &findings[position]).collect();
         let causes = group(&members, |head, other| {
@@ -280,8 +284,9 @@ impl<'a> Ledger<'a> {
             let skipped = (!missing.is_empty()).then(|| format!("needs {}", missing.join(", ")));
             let counts =
                 Counts { held, violated, explained: broken - violated, by: blamed.map(str::to_owned).collect() };
+            let statement = self.check.properties.contains(rule).then(|| rule.statement.to_owned());
             (self.is_selected(rule) || !found.is_empty())
-                .then(|| RuleResult::new(rule.id, rule.level, counts, skipped, found))
+                .then(|| RuleResult { statement, ..RuleResult::new(rule.id, rule.level, counts, skipped, found) })
         };
         let report = Report {
             version: Report::VERSION,
@@ -293,10 +298,11 @@ impl<'a> Ledger<'a> {
             scenarios: tally.scenarios,
             operations: tally.operations,
             definitions: tally.definitions,
+            unjudged: tally.unjudged.iter().map(|(reason, steps)| (reason.to_string(), *steps)).collect(),
             seconds: elapsed.as_secs_f64(),
             causes: Vec::new(),
             violations: self.accounts(findings, &shown),
-            rules: RULES.iter().filter_map(result).collect(),
+            rules: self.check.rules().iter().filter_map(result).collect(),
             notes: self.notes,
             stale: self.stale,
             incomplete: self.incomplete,

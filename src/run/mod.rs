@@ -7,6 +7,7 @@ mod detect;
 mod engine;
 mod ledger;
 mod modes;
+mod observe;
 mod route;
 mod search;
 mod store;

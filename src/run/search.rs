@@ -12,8 +12,8 @@ use super::supply::{Batch, Supply};
 use super::tally::Tally;
 use super::trials::violations;
 use crate::error::Result;
-use crate::model::{Layout, cases, situations};
-use crate::profile::Target;
+use crate::judge::Judge;
+use crate::model::{Layout, situations};
 use crate::scenario::Scenario;
 use crate::session::Session;
 use crate::subject::protocol::Mode;
@@ -41,7 +41,7 @@ pub struct Progress {
 
 /// One stretch of a search. It ends early when the subject is lost, so that the cause can be found and avoided.
 pub struct Round<'a> {
-    pub target: &'a Target,
+    pub judge: &'a Judge,
     pub supply: &'a dyn Supply,
     /// What an earlier round took from the supply and did not run.
     pub leftovers: &'a Mutex<Vec<Batch>>,
@@ -121,7 +121,7 @@ impl Round<'_> {
             let leftover = self.leftovers.lock().pop();
             let Some((first, mut scenarios)) = leftover.or_else(|| self.supply.next()) else { break };
             for scenario in &mut scenarios {
-                self.target.fit_paths(scenario);
+                self.judge.target.fit_paths(scenario);
                 self.steer_around_losses(scenario);
             }
             let scenarios: Arc<[Scenario]> = scenarios.into();
@@ -130,8 +130,9 @@ impl Round<'_> {
                 let (scenario, index) = (&scenarios[position], first + position as u64);
                 layout.take_if(|(indexed, _)| !Arc::ptr_eq(&scenarios[*indexed].entries, &scenario.entries));
                 let (_, layout) = layout.get_or_insert_with(|| (position, Layout::new(&scenario.entries)));
-                let cases = cases(scenario, layout, &executed.staged, self.target, &executed.history);
-                tally.count(&executed.history, &cases);
+                let judgement = self.judge.judge(scenario, layout, &executed.staged, &executed.history);
+                tally.count(&executed.history, &judgement);
+                let cases = judgement.cases;
                 self.supply.learn(scenario, &cases, &executed.history);
                 if cases.iter().any(|case| case.deviation.is_some()) {
                     let before = recent.iter().cloned().chain([scenarios[..position].into()]).collect();
@@ -169,7 +170,7 @@ impl Round<'_> {
             let mut likely = self.avoided.iter().filter(|trigger| trigger.facts.is_subset(facts));
             likely.any(|trigger| trigger.is_subset(&Traits::of(scenario, step, facts, false)))
         };
-        while let Some(step) = (situations(scenario, &layout, self.target).into_iter().enumerate())
+        while let Some(step) = (situations(scenario, &layout, &self.judge.target).into_iter().enumerate())
             .position(|(step, facts)| is_fatal(scenario, step, facts))
         {
             scenario.steps.remove(step);

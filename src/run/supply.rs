@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use crate::generate::{BLOCK, Generator};
 use crate::history::History;
-use crate::model::Case;
+use crate::rules::Case;
 use crate::scenario::Scenario;
 
 /// Scenarios to run together, and the index of the first.

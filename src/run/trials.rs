@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::model::{Case, Words};
+use crate::judge::Judge;
+use crate::model::Describer;
 use crate::profile::{Profile, Target};
+use crate::rules::Case;
 use crate::scenario::Scenario;
 use crate::session::{Executed, Session};
 use crate::subject::protocol::Mode;
@@ -12,7 +14,7 @@ use crate::triage::{Isolation, Kind, Trials, Violation};
 
 pub struct SubjectTrials<'a> {
     pub session: &'a mut Session,
-    pub target: &'a Target,
+    pub judge: &'a Judge,
 }
 
 /// The violations among `cases`, which are those of `executed`.
@@ -30,24 +32,25 @@ pub fn violations<'a>(
 
 impl Trials for SubjectTrials<'_> {
     fn run(&mut self, scenario: &Arc<Scenario>, isolation: Isolation, times: usize) -> Result<Vec<Vec<Violation>>> {
-        let (mut runs, target) = (Vec::with_capacity(times), self.target);
+        let (mut runs, judge) = (Vec::with_capacity(times), self.judge);
         while runs.len() < times {
             let together = if isolation == Isolation::Shared { times - runs.len() } else { 1 };
             let batch = vec![(**scenario).clone(); together];
-            let judge = |_, executed: Executed| {
-                runs.push(violations(scenario, &executed, &executed.cases(scenario, target)).collect());
+            let note = |_, executed: Executed| {
+                let cases = judge.cases(scenario, &executed.staged, &executed.history);
+                runs.push(violations(scenario, &executed, &cases).collect());
             };
             match isolation {
-                Isolation::Shared => self.session.run(&batch, Mode::Shared, judge)?,
-                Isolation::Isolated => self.session.run(&batch, Mode::Isolated, judge)?,
-                Isolation::Fresh => self.session.fresh()?.run(&batch, Mode::Shared, judge)?,
+                Isolation::Shared => self.session.run(&batch, Mode::Shared, note)?,
+                Isolation::Isolated => self.session.run(&batch, Mode::Isolated, note)?,
+                Isolation::Fresh => self.session.fresh()?.run(&batch, Mode::Shared, note)?,
             };
         }
         Ok(runs)
     }
 
     fn admits(&self, scenario: &Scenario) -> bool {
-        self.target.takes_paths_of(scenario)
+        self.judge.target.takes_paths_of(scenario)
     }
 }
 
@@ -65,18 +68,21 @@ impl SubjectTrials<'_> {
             return Ok(None);
         }
         let executed = self.session.run_one(&witness.scenario, Mode::Stock)?;
-        let words = Words { scenario: &witness.scenario, staged: &executed.staged };
+        let describer = Describer { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
-        let as_stock = Target { profile: Profile::parent_first(), ..self.target.clone() };
-        let Profile { order, resource_order, exceptions, .. } = &self.target.profile;
+        let as_stock = Target { profile: Profile::parent_first(), ..self.judge.target.clone() };
+        let Profile { order, resource_order, exceptions, .. } = &self.judge.target.profile;
         let is_alike = *order == as_stock.profile.order && resource_order.is_none() && exceptions.is_empty();
         let proviso = if is_alike { "" } else { " (it is plain parent-first)" };
         let same_failure = |case: &Case| {
             (case.step, case.aspect, case.symptom()) == (witness.case.step, witness.case.aspect, witness.case.symptom())
         };
-        let is_wrong = executed.cases(&witness.scenario, &as_stock).iter().any(same_failure);
+        let is_wrong = Judge::new(&as_stock)
+            .cases(&witness.scenario, &executed.staged, &executed.history)
+            .iter()
+            .any(same_failure);
         Ok(seen
-            .and_then(|seen| words.aspect(witness.case.aspect, witness.deviation().position, seen))
+            .and_then(|seen| describer.aspect(witness.case.aspect, witness.deviation().position, seen))
             .map(|words| Stock { words: words + proviso, is_wrong }))
     }
 }

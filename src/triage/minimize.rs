@@ -3,7 +3,7 @@
 use super::trial::{Effort, Runner};
 use super::violation::{Kind, Violation};
 use crate::error::Result;
-use crate::model::Fact;
+use crate::rules::Fact;
 use crate::scenario::{EntryKind, Scenario};
 use crate::shrink::{Reducer, edited, shortcuts};
 

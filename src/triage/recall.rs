@@ -10,8 +10,7 @@ use super::trial::{Effort, Isolation, Runner, Trials};
 use super::violation::Violation;
 use super::{Finding, Recurrence, Triage};
 use crate::error::Result;
-use crate::model::{Aspect, Symptom};
-use crate::rules::{self, Rule};
+use crate::rules::{self, Aspect, Rule, Symptom};
 use crate::scenario::{Scenario, is_default};
 
 /// The runs in which a flaky witness has to fail once.
@@ -61,6 +60,7 @@ impl Triage {
         let wanted = |seen: &Violation| {
             let is_last = seen.case.step + 1 >= witness.steps.len() || seen.kind.failure.is_fatal();
             is_last
+                && seen.case.property().zip(rule).is_none_or(|(property, rule)| property == rule)
                 && match fingerprint {
                     Some(print) => (print.aspect, print.symptom) == (seen.case.aspect, seen.kind.failure.symptom),
                     None => rule.is_none_or(|rule| rules::broken_by(&seen.case).any(|broken| broken.id == rule.id)),

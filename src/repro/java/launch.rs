@@ -2,7 +2,7 @@
 
 use super::library::Support;
 use super::text::{comment, literal};
-use crate::model::Aspect;
+use crate::rules::Aspect;
 use crate::scenario::{Route, Scenario, Step};
 use crate::subject::java::{JavaLoader, UserOptions};
 
