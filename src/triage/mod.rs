@@ -369,6 +369,17 @@ impl Triage {
         }
         self.stateful = true;
         let trigger = minimum.map_or(Ok(violation.kind.clone()), |minimum| trigger(runner, &minimum, shared))?;
+        // Of two that are traced to one finding, neither needs what the other lacks.
+        let is_alike = |pattern: &Pattern| {
+            (pattern.recurrence, pattern.finding, &pattern.trigger.failure)
+                == (Recurrence::AfterOthers, finding, &trigger.failure)
+        };
+        if let Some(known) = self.patterns.iter().position(is_alike) {
+            let shared = &mut self.patterns[known].trigger.traits;
+            shared.facts &= trigger.traits.facts;
+            shared.details.retain(|detail| trigger.traits.details.contains(detail));
+            return Ok(Some(known));
+        }
         Ok(Some(self.add_pattern(trigger, Recurrence::AfterOthers, finding)))
     }
 
