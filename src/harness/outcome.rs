@@ -78,8 +78,8 @@ fn one_line(text: &str) -> String {
 
 fn finding(report: &Report, rule: &Rule, result: &RuleResult, found: &Counterexample) -> String {
     let text = terminal::finding(result, found, Standing::of_finding(report, result, found));
-    // A finding that says what to declare has its remedy already.
-    if found.declare.is_some() { text } else { format!("{text}  usual cause {}\n", rule.fix) }
+    // A finding that says what to declare has its remedy already, and a user's rule has none.
+    if found.declare.is_some() || rule.fix.is_empty() { text } else { format!("{text}  usual cause {}\n", rule.fix) }
 }
 
 /// Adds to "needs a, b" what would bring each of them.

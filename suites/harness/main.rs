@@ -71,10 +71,18 @@ impl Run {
     fn fails_only(&self, rule: &str) -> Scenario {
         assert_eq!((self.code, self.outcome(rule)), (Some(101), "FAILED"), "{}", self.printed);
         self.shows(" passed; 1 failed;");
-        let reproducer = self.printed.lines().find_map(|line| line.strip_prefix("  reproducer  ")).unwrap();
-        let reproducer = self.folder.path().join(reproducer);
-        assert!(std::fs::read_to_string(&reproducer).unwrap().contains("#[test]") && !self.printed.contains("#[test]"));
-        Scenario::read(&reproducer.with_file_name("scenario.toml")).unwrap()
+        self.scenarios().remove(0)
+    }
+
+    /// The scenario of each finding that is shown, whose reproducer is saved and not printed.
+    fn scenarios(&self) -> Vec<Scenario> {
+        assert!(!self.printed.contains("#[test]"));
+        let read = |reproducer: &str| {
+            let reproducer = self.folder.path().join(reproducer);
+            assert!(std::fs::read_to_string(&reproducer).unwrap().contains("#[test]"));
+            Scenario::read(&reproducer.with_file_name("scenario.toml")).unwrap()
+        };
+        self.printed.lines().filter_map(|line| line.strip_prefix("  reproducer  ")).map(read).collect()
     }
 }
 
@@ -107,10 +115,14 @@ fn a_panic_has_its_place_and_the_usual_cause() {
     }
 }
 
-fn a_global_cache_is_one_shrunk_finding() {
-    let (loaders, classes, steps) =
-        size(&Run::new("caches-globally", "", &[]).fails_only("identity/siblings-distinct"));
-    assert!(loaders == 2 && classes <= 2 && steps == 2);
+/// Nearly every step of the search goes wrong, in whatever way the earlier scenarios have prepared.
+fn a_global_cache_is_charged_only_to_the_rules_against_sharing() {
+    let run = Run::new("caches-globally", "", &[]);
+    let failed: Vec<_> =
+        run.printed.lines().filter_map(|line| line.strip_prefix("FAILED ")?.split(' ').next()).collect();
+    let is_about_sharing = |rule: &&str| rule.ends_with("-invisible") || *rule == "identity/siblings-distinct";
+    assert!(failed.contains(&"identity/siblings-distinct") && failed.iter().all(is_about_sharing), "{}", run.printed);
+    assert!(run.scenarios().iter().all(|scenario| size(scenario) == (2, 1, 2)), "{}", run.printed);
 }
 
 fn a_deadlock_at_a_supertype_is_forced_and_named() {
@@ -182,7 +194,7 @@ fn main() -> ExitCode {
         a_sound_adapter_passes_wherever_it_runs,
         an_abort_or_an_overflow_is_a_shrunk_finding,
         a_panic_has_its_place_and_the_usual_cause,
-        a_global_cache_is_one_shrunk_finding,
+        a_global_cache_is_charged_only_to_the_rules_against_sharing,
         a_deadlock_at_a_supertype_is_forced_and_named,
         a_broken_should_is_shown_and_counted,
         a_skip_names_the_method_that_would_lift_it,
