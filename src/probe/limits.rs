@@ -4,6 +4,7 @@ use enumset::EnumSet;
 
 use super::infer::{Prober, Seen};
 use crate::error::Result;
+use crate::history::Answer;
 use crate::profile::{Capability, Profile};
 use crate::scenario::{Class, Damage, Entry, EntryKind, Loader, Manifest, Resource, Scenario, Step};
 use crate::shrink::edited;
@@ -181,7 +182,7 @@ impl Finder<'_, '_> {
                 .map(|step| self.scenario(vec![versioned.clone()], 1, vec![step]));
             self.test((C::MultiRelease, &[C::Jars]), "it reads no multi-release jar as one", &asked, |seen| {
                 // A class with no mark does not say which copy it is.
-                let is_unmarked = seen.gave_class() && seen.files.iter().all(Option::is_none);
+                let is_unmarked = matches!(&seen.observation.loads[..], [Answer::Class(class)] if class.mark.is_none());
                 !is_unmarked && seen.files.iter().flatten().all(|file| file.file == 0)
             })?;
         }

@@ -91,8 +91,10 @@ fn size(scenario: &Scenario) -> (usize, usize, usize) {
 }
 
 fn a_sound_adapter_passes_wherever_it_runs() {
-    for setting in ["strict", "isolated", "in-process"] {
-        let run = Run::new("none", setting, &[]);
+    for (trouble, setting) in
+        [("none", "strict"), ("has-no-marks", "strict"), ("none", "isolated"), ("none", "in-process")]
+    {
+        let run = Run::new(trouble, setting, &[]);
         assert_eq!((run.code, run.outcome("concurrency/no-deadlock")), (Some(0), "ok"), "{}", run.printed);
     }
 }

@@ -85,10 +85,13 @@ impl Adapter for Vm {
     }
 
     fn mark(&self, class: &Class) -> Option<String> {
-        BASE.mark(class)
+        BASE.mark(class).filter(|_| !self.has("has-no-marks"))
     }
 
     fn resources(&self, loader: &ClassLoader, name: &str) -> Outcome<Vec<std::io::Result<Vec<u8>>>> {
+        if self.has("has-no-marks") {
+            return Err(Failure::Unsupported);
+        }
         let copies = BASE.resources(loader, name)?.into_iter();
         Ok(copies.map(|copy| if self.has("cannot-read") { Err(std::io::Error::other("gone")) } else { copy }).collect())
     }
