@@ -16,6 +16,7 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
     let are_one = |a: &Finding, b: &Finding| {
         let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
         overlap(a, b)
+            || are_one_chance(a, b)
             || differ_in_a_route(a, b)
             || is_deadlock_on_the_monitor(a, b)
             || has_the_trigger_of(a, b)
@@ -105,6 +106,16 @@ fn differ_in_a_route(a: &Finding, b: &Finding) -> bool {
     a.trigger.failure == b.trigger.failure
         && first.details == second.details
         && first.facts - routes == second.facts - routes
+}
+
+/// Both come and go on lookups of one sort, and `b` needs all that `a` does. Chance strikes any method and any route.
+fn are_one_chance(a: &Finding, b: &Finding) -> bool {
+    let aspects = a.trigger.failure.aspect | b.trigger.failure.aspect;
+    let special = Traits { facts: a.trigger.traits.facts - WAYS_OF_ASKING, ..a.trigger.traits.clone() };
+    a.rate.is_some()
+        && b.rate.is_some()
+        && [Aspect::CLASSES, Aspect::RESOURCES].iter().any(|sort| sort.is_superset(aspects))
+        && special.is_subset(&b.trigger.traits)
 }
 
 /// A loader that needs its own monitor deadlocks on it.
