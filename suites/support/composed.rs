@@ -200,7 +200,7 @@ impl Adapter for Composed {
     fn resources(&self, loader: &ClassLoader, name: &str) -> Outcome<Vec<std::io::Result<Vec<u8>>>> {
         let mut copies = BASE.resources(loader, name)?;
         copies.retain(|_| {
-            !self.has(F::ServesNoResources) && !(self.has(F::LosesServices) && name.starts_with("META-INF/"))
+            !(self.has(F::ServesNoResources) || self.has(F::LosesServices) && name.starts_with("META-INF/"))
         });
         if self.has(F::ReversesLists) {
             copies.reverse();
