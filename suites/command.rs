@@ -124,6 +124,68 @@ fn a_campaign_carries_on_and_reports_only_what_is_new(folder: TempDir) {
 }
 
 #[rstest]
+#[cfg(target_os = "linux")]
+fn a_finding_that_a_killed_campaign_saved_is_still_news(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    let mut command = support::command(folder);
+    let mut campaign = command.args(["fuzz", "--time", "1h", "--jobs", "1"]).args(wrong).env("TMPDIR", folder).stderr(Stdio::null()).spawn().unwrap();
+    let findings = || folder.join("loadercheck-corpus/findings/reference").read_dir().into_iter().flatten().flatten();
+    let is_saved = |each: fs::DirEntry| {
+        each.file_name().to_string_lossy().starts_with("resources") && each.path().join("scenario.toml").exists()
+    };
+    while !findings().any(is_saved) {
+        assert!(campaign.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    campaign.kill().and_then(|()| campaign.wait()).unwrap();
+    let again = || run(folder, &[&["fuzz", "--cases", "1", "--seed", "1"], &wrong[..]].concat()).0;
+    assert_eq!([again(), again()], [1, 0]);
+}
+
+#[rstest]
+fn merge_names_the_shards_that_are_missing_or_repeated(folder: TempDir) {
+    let folder = folder.path();
+    for (file, shard, seed) in [("1", "1/3", "1"), ("2", "2/3", "1"), ("3", "3/3", "1"), ("other", "3/3", "2")] {
+        assert_eq!(run(folder, &["check", "--cases", "96", "--shard", shard, "--seed", seed, "--json", file]).0, 0);
+    }
+    for (files, code, expected) in [
+        (&["1", "2", "3"][..], 0, "ok: 96 scenarios"),
+        (&["1", "2"], 2, "missing from the run with seed 1, --cases 96: 3/3"),
+        (&["1", "1", "1", "2", "3"], 2, "1/3 of the run with seed 1, --cases 96 is repeated 3 times"),
+        (&["1", "1", "1", "2", "3"], 2, "INCOMPLETE: 96 scenarios"),
+        (&["1", "2", "other"], 2, "seeds 1, 2"),
+    ] {
+        let result = run(folder, &[&["merge"], files].concat());
+        assert!(result.0 == code && result.1.contains(expected), "{result:?}");
+    }
+    run(folder, &["merge", "1", "2", "--json", "both"]);
+    assert_eq!(run(folder, &["merge", "both", "3"]).0, 0);
+}
+
+#[rstest]
+fn merge_leaves_no_report_out(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    assert_eq!(run(folder, &[&["check", "--cases", "64", "--json", "night/1/r.json"], &wrong[..]].concat()).0, 1);
+    let (code, text) = run(folder, &["merge", "night", "--corpus", "joined", "--junit", "all.xml"]);
+    assert!(code == 2 && text.contains("r.json would be left out"), "{text}");
+}
+
+#[rstest]
+fn a_finding_that_cannot_be_saved_is_still_printed(folder: TempDir) {
+    let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
+    let (code, text) = run(folder, &[&["check", "--cases", "64", "--out", "wrong.toml/out"], &wrong[..]].concat());
+    assert!(code == 2 && text.contains("FAILED resources/declared-order") && text.contains("with --out"), "{text}");
+}
+
+#[rstest]
+fn a_scenario_that_needs_a_jvm_says_so(folder: TempDir) {
+    let scenario = "version = 1\nloader = [{ suite = true, path = [] }]\nstep = [{ op = 'load', loader = 0, name = 'A' }]";
+    fs::write(folder.path().join("s.toml"), scenario).unwrap();
+    let (code, text) = run(folder.path(), &["replay", "s.toml"]);
+    assert!(code == 2 && text.contains("name one with --java-loader"), "{text}");
+}
+
+#[rstest]
 fn exhaustive_mode_proves_or_refutes(folder: TempDir) {
     let (code, text) = run(folder.path(), &["check", "--exhaustive", "2,1,2"]);
     // 2 for one loader; 8 for two unrelated loaders, after symmetry; 16 for parent and child.

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use loadercheck::scenario::Scenario;
 use loadercheck::{Check, Profile, Report, Status, Subject};
 use rstest::rstest;
+use support::composed::{self, Fault};
 use support::toy_vm::{FLAWS, ToyVm};
 
 /// The release that the snapshots were taken on; others generate other scenarios.
@@ -29,16 +30,21 @@ fn stable(report: &Report, rule: &str) -> String {
         .join("\n")
 }
 
+/// A default run must fail, and the loader's smallest scenario must be charged to `rule`. That a whole run names no
+/// other cause takes longer to show, and is in `long.rs`.
 fn assert_caught(name: &str, rule: &str, check: Check, since: u16) {
-    let mut report = check.clone().jobs(1).fail_fast(true).run().unwrap();
+    let (check, saved) = (check.jobs(1), support::witness(name));
+    let mut report = check.clone().fail_fast(saved.exists()).run().unwrap();
     if report.release < since {
-        return;
+        assert!(std::env::var_os("CI").is_none(), "{name} needs Java {since}");
+        return eprintln!("{name} was not checked: its fault needs Java {since}");
     }
-    assert_eq!(report.rule(rule).unwrap().status, Status::Failed, "{name} got away:\n{report}");
-    // Chance decides which race a search meets first, so the report is that of the saved one.
-    if rule.starts_with("concurrency/") && support::witness(name).exists() {
-        report = check.replay(vec![Scenario::read(&support::witness(name)).unwrap()]).unwrap();
+    assert_eq!(report.exit_code(), 1, "{name} got away:\n{report}");
+    // Chance decides which race a search meets first, so the snapshot is of the saved scenario.
+    if saved.exists() {
+        report = check.replay(vec![Scenario::read(&saved).unwrap()]).unwrap();
     }
+    assert_eq!(report.rule(rule).unwrap().status, Status::Failed, "{name} is charged to another rule:\n{report}");
     let result = report.rule(rule).unwrap();
     let found = result.counterexample.as_ref().unwrap();
     assert_eq!(found.flaky, None, "{result}");
@@ -64,6 +70,10 @@ fn rule_catches_its_faulty_loaders(
     let family = file.parent().unwrap().file_name().unwrap().display();
     let rule = format!("{family}/{}", file.file_stem().unwrap().display()).replace('_', "-");
     let java: Vec<_> = support::faulty().into_iter().filter(|each| each.rule.as_ref() == Some(&rule)).collect();
+    if rule == "classpath/limits-declared" {
+        let report = composed::check(&[Fault::RefusesEmptyPath]).cases(16).run().unwrap();
+        return assert_eq!(report.rule(&rule).unwrap().status, Status::Failed);
+    }
     assert!(!java.is_empty() || FLAWS.iter().any(|(_, broken)| *broken == rule), "{rule} has no faulty loader");
     for loader in java {
         assert_caught(loader.name(), &rule, loader.check(), loader.since);
@@ -82,11 +92,10 @@ fn rules_for_vms_catch_their_faulty_vms() {
 #[case::no_resources("ServesNoResources")]
 #[case::null_on_miss("NullOnMiss")]
 #[case::hidden_format_errors("HidesFormatErrors")]
-#[case::no_cache("NoCacheCheck")]
 #[case::wrong_entry_order("SortsItsPath")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
-fn one_cause_gives_one_finding(#[case] name: &str) {
+fn one_fault_gives_one_cause(#[case] name: &str) {
     let loader = support::faulty_named(name);
-    let report = loader.check().cases(1664).run().unwrap();
-    assert_eq!(report.failed().map(|rule| rule.id.clone()).collect::<Vec<_>>(), [loader.rule.unwrap()], "{report}");
+    let report = loader.check().cases(832).jobs(1).run().unwrap();
+    assert_eq!(report.causes.iter().map(|cause| cause.rule.clone()).collect::<Vec<_>>(), [loader.rule.unwrap()], "{report}");
 }

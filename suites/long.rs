@@ -10,27 +10,44 @@ use loadercheck::{Adapter, Check, ErrorKind, JavaLoader, Location, Outcome, Prof
 use rstest::rstest;
 use support::toy_vm::{FLAWS, ToyVm};
 
+/// Each loader with one fault, its rule and its check on one job. `LOADERCHECK_LOADERS` may list the names to keep.
+fn single_faults() -> Vec<(String, String, Check)> {
+    let java = support::faulty().into_iter().map(|loader| (loader.name().to_owned(), loader.rule.clone().unwrap(), loader.check()));
+    let vm = |&(flaw, rule): &(_, &str)| {
+        let check = Check::new(Subject::serial(move || ToyVm::new(flaw))).profile(Profile::parent_first()).strict(true);
+        (format!("{flaw:?}"), rule.to_owned(), check)
+    };
+    let only = std::env::var("LOADERCHECK_LOADERS").ok();
+    let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only.split(',').any(|each| each == name));
+    java.chain(FLAWS.iter().map(vm)).filter(|(name, ..)| is_wanted(name)).map(|(name, rule, check)| (name, rule, check.jobs(1))).collect()
+}
+
+/// `LOADERCHECK_CASES` shortens the runs on the other seeds.
+#[test]
+#[ignore = "takes minutes"]
+fn one_fault_gives_one_cause_and_its_baseline_holds_on_five_other_seeds() {
+    let cases = std::env::var("LOADERCHECK_CASES").ok().map(|cases| cases.parse().unwrap());
+    let results = support::in_parallel(single_faults(), |(name, rule, check)| {
+        let folder = tempfile::tempdir().unwrap();
+        let check = check.baseline(folder.path().join("baseline.toml"));
+        let causes: Vec<_> = check.clone().write_baseline(true).run().unwrap().causes.into_iter().map(|cause| cause.rule).collect();
+        let check = cases.into_iter().fold(check, Check::cases);
+        let failing: Vec<_> = (2..=6).filter(|&seed| check.clone().seed(seed).run().unwrap().exit_code() != 0).collect();
+        println!("{name}: causes {causes:?}; the baseline fails on seeds {failing:?}");
+        assert!(!causes.is_empty(), "{name} got away");
+        [causes == [rule], failing.is_empty()]
+    });
+    let [single, held] = [0, 1].map(|which| results.iter().filter(|result| result[which]).count());
+    println!("Of {}: one cause under the right rule for {single}, and a baseline that holds for {held}.", results.len());
+    assert!(single * 100 >= results.len() * 90 && held * 100 >= results.len() * 95);
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn every_fault_shows_on_each_of_twenty_seeds() {
-    let java = support::faulty()
-        .into_iter()
-        .map(|loader| (loader.name().to_owned(), loader.rule.clone().unwrap(), loader.check()));
-    let vm = |&(flaw, rule): &(_, &str)| {
-        (
-            format!("{flaw:?}"),
-            rule.to_owned(),
-            Check::new(Subject::serial(move || ToyVm::new(flaw))).profile(Profile::parent_first()),
-        )
-    };
     let mut missed = Vec::new();
-    let only = std::env::var("LOADERCHECK_LOADERS").ok();
-    let wanted = |(name, ..): &(String, String, Check)| {
-        only.as_ref().is_none_or(|only| only.split(',').any(|each| each == name))
-    };
-    for (name, rule, check) in java.chain(FLAWS.iter().map(vm)).filter(wanted) {
+    for (name, rule, check) in single_faults() {
         let found = check
-            .jobs(1)
             .timeout(Duration::from_secs(1))
             .detections(&rule, 1..21)
             .unwrap()
@@ -57,24 +74,15 @@ fn loaders_written_without_the_rules_are_caught() {
 #[ignore = "takes minutes"]
 fn faulty_loaders_still_fail_with_an_inferred_profile() {
     const ORDER: [&str; 2] = ["OwnPathFirst", "NullMeansSystem"];
-    // The last three lack a capability that only their own profile claims.
-    const ABSENCE: [&str; 8] = [
-        "JarsOnly",
-        "FoldersOnly",
-        "IgnoresClassPath",
-        "IgnoresSeals",
-        "ServesNoResources",
-        "FilesOnly",
-        "SerialButDeclaredParallel",
-        "SynchronizedLoadClass",
-    ];
+    // These lack a capability that only their own profile claims.
+    const UNCLAIMED: [&str; 3] = ["FilesOnly", "SerialButDeclaredParallel", "SynchronizedLoadClass"];
     let mut excused = Vec::new();
     for loader in support::faulty().into_iter().chain(support::by_policy("unseen")) {
-        let check = loader.check().jobs(1).timeout(Duration::from_secs(1));
-        let report = check.clone().profile(check.infer().unwrap()).fail_fast(true).run().unwrap();
+        let check = Check::new(Subject::java(&loader.loader()).unwrap()).strict(true);
+        let report = check.jobs(1).timeout(Duration::from_secs(1)).fail_fast(true).run().unwrap();
         excused.extend((report.exit_code() != 1).then(|| loader.name().to_owned()));
     }
-    excused.retain(|name| !ORDER.iter().chain(&ABSENCE).any(|allowed| allowed == name));
+    excused.retain(|name| !ORDER.iter().chain(&UNCLAIMED).any(|allowed| allowed == name));
     assert!(excused.is_empty(), "{excused:?}");
 }
 

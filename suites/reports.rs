@@ -42,6 +42,8 @@ fn report_saying(text: &str) -> Value {
         "expected": text, "observed": text, "stock": text, "replay": text, "reproducer": text, "repro": text,
         "scenario": text, "step": 1, "events": [[0, "called"], [0, "paused"], [1, "called"], [1, "blocked"]],
         "stuck": [{ "thread": text, "lock": text, "owner": text, "stack": [text] }],
+        "also": [text],
+        "variants": [{ "rule": text, "expected": text, "observed": text, "content": { "loaders": [], "entries": [], "steps": [] } }],
         "flaky": { "failed": 1, "runs": 9 },
         "route": [1, 0], "expected_definer": { "loader": 1 }, "observed_definer": { "loader": 0 },
         "content": {
@@ -169,6 +171,15 @@ fn junit_passes_only_what_was_seen_to_hold() {
 }
 
 #[test]
+fn a_run_that_gave_up_is_never_ok() {
+    let mut report = report();
+    (report["rules"], report["incomplete"]) = (json!([without_finding("a/passed", "passed")]), json!(["It kept dying."]));
+    let merged = Merged::of(&[report]);
+    assert_eq!((merged.output.status.code(), &merged.test_cases()[1].1[..]), (Some(2), "error"));
+    assert!(FILES.iter().all(|file| merged.file(file).contains("It kept dying.")));
+}
+
+#[test]
 fn the_page_shows_each_part_of_a_finding_and_fetches_nothing() {
     let html = Merged::of(&[report_saying("words")]).file("html");
     for part in [
@@ -180,6 +191,8 @@ fn the_page_shows_each_part_of_a_finding_and_fetches_nothing() {
         "pauses before it defines the class",
         "words waits for words",
         "Reproducer",
+        "It also breaks",
+        "It also shows with",
         "1 of 9 further runs",
     ] {
         assert!(html.contains(part), "{part} is not in {html}");

@@ -5,30 +5,15 @@ mod support;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
-use std::sync::Mutex;
 
 use loadercheck::scenario::Scenario;
 use loadercheck::{Check, JavaLoader, Profile, Report, Subject};
-use support::JavaFixture;
+use support::{JavaFixture, in_parallel};
 use support::toy_vm::{Flaw, ToyVm};
 
 const FIXED: &str = "-Dfault.removed=true";
 /// These only make short runs start sooner.
 const QUICK: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-
-fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-    let (queue, results) = (Mutex::new(items), Mutex::new(Vec::new()));
-    let next = || queue.lock().unwrap().pop();
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                let done: Vec<_> = std::iter::from_fn(next).map(&work).collect();
-                results.lock().unwrap().extend(done);
-            });
-        }
-    });
-    results.into_inner().unwrap()
-}
 
 /// Replays the loader's saved scenario, or searches if that shows nothing on this JDK.
 fn findings_of(loader: &JavaFixture) -> Report {

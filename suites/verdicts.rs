@@ -107,6 +107,17 @@ fn a_baseline_holds_on_other_seeds_and_goes_stale_with_the_fix(
 }
 
 #[test]
+#[ignore = "waits until the run gives up"]
+fn a_subject_that_keeps_hanging_is_not_ok_under_a_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let hanging = check(&[Fault::SometimesHangs]).timeout(std::time::Duration::from_millis(200));
+    let accepting = hanging.baseline(folder.path().join("baseline.toml"));
+    for report in [accepting.clone().write_baseline(true).run().unwrap(), accepting.run().unwrap()] {
+        assert!(report.exit_code() != 0 && !report.incomplete.is_empty(), "{report}");
+    }
+}
+
+#[test]
 fn a_flaky_entry_does_not_cover_the_same_failure_once_it_is_steady() {
     let folder = tempfile::tempdir().unwrap();
     let accepting = |fault| check(&[fault]).baseline(folder.path().join("baseline.toml"));

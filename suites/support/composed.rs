@@ -39,7 +39,7 @@ pub enum Fault {
     // These mask others, or are no more than limits.
     LoadsNothing,
     RarelyLosesAClass,
-    SometimesPanics,
+    SometimesHangs,
     IgnoresJars,
     ServesNoResources,
     RefusesEmptyPath,
@@ -132,7 +132,7 @@ impl Composed {
             F::LoadsNothing => true,
             F::RarelyLosesAClass => self.draws.fetch_add(1, Relaxed) == 1_000,
             F::PanicsOnHash if name.contains('#') => panic!("no fragment"),
-            F::SometimesPanics if self.one_in(40) => panic!("bad luck"),
+            F::SometimesHangs if self.one_in(40) => loop { std::thread::park() },
             _ => false,
         }
     }

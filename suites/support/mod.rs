@@ -140,3 +140,18 @@ pub fn command(folder: &Path) -> Command {
     command.current_dir(folder);
     command
 }
+
+/// `work` on each of `items`, on every core. The results are in no order.
+pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let (queue, results) = (Mutex::new(items), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().pop();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                let done: Vec<_> = std::iter::from_fn(next).map(&work).collect();
+                results.lock().unwrap().extend(done);
+            });
+        }
+    });
+    results.into_inner().unwrap()
+}
