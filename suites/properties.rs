@@ -120,7 +120,8 @@ fn loaders_and_steps_shrink_within_their_setting() {
 
     let entries = vec![Entry::new(EntryKind::Jar, [Class::new("only.Here")]); 3];
     let wanted = Step::load_by(Route::ForName, 1, "only.Here");
-    assert_eq!(smallest(strategy::steps(&loaders, &entries), |steps| steps.contains(&wanted)), [wanted.clone()]);
+    let steps = smallest(strategy::steps(&loaders, &entries), |steps| steps.contains(&wanted));
+    assert_eq!(steps, [wanted]);
 }
 
 #[test]
