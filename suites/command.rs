@@ -128,7 +128,13 @@ fn a_campaign_carries_on_and_reports_only_what_is_new(folder: TempDir) {
 fn a_finding_that_a_killed_campaign_saved_is_still_news(folder: TempDir) {
     let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
     let mut command = support::command(folder);
-    let mut campaign = command.args(["fuzz", "--time", "1h", "--jobs", "1"]).args(wrong).env("TMPDIR", folder).stderr(Stdio::null()).spawn().unwrap();
+    let mut campaign = command
+        .args(["fuzz", "--time", "1h", "--jobs", "1"])
+        .args(wrong)
+        .env("TMPDIR", folder)
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let findings = || folder.join("loadercheck-corpus/findings/reference").read_dir().into_iter().flatten().flatten();
     let is_saved = |each: fs::DirEntry| {
         each.file_name().to_string_lossy().starts_with("resources") && each.path().join("scenario.toml").exists()
@@ -179,7 +185,8 @@ fn a_finding_that_cannot_be_saved_is_still_printed(folder: TempDir) {
 
 #[rstest]
 fn a_scenario_that_needs_a_jvm_says_so(folder: TempDir) {
-    let scenario = "version = 1\nloader = [{ suite = true, path = [] }]\nstep = [{ op = 'load', loader = 0, name = 'A' }]";
+    let scenario =
+        "version = 1\nloader = [{ suite = true, path = [] }]\nstep = [{ op = 'load', loader = 0, name = 'A' }]";
     fs::write(folder.path().join("s.toml"), scenario).unwrap();
     let (code, text) = run(folder.path(), &["replay", "s.toml"]);
     assert!(code == 2 && text.contains("name one with --java-loader"), "{text}");

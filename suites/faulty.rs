@@ -97,5 +97,9 @@ fn rules_for_vms_catch_their_faulty_vms() {
 fn one_fault_gives_one_cause(#[case] name: &str) {
     let loader = support::faulty_named(name);
     let report = loader.check().cases(832).jobs(1).run().unwrap();
-    assert_eq!(report.causes.iter().map(|cause| cause.rule.clone()).collect::<Vec<_>>(), [loader.rule.unwrap()], "{report}");
+    assert_eq!(
+        report.causes.iter().map(|cause| cause.rule.clone()).collect::<Vec<_>>(),
+        [loader.rule.unwrap()],
+        "{report}"
+    );
 }

@@ -12,14 +12,19 @@ use support::toy_vm::{FLAWS, ToyVm};
 
 /// Each loader with one fault, its rule and its check on one job. `LOADERCHECK_LOADERS` may list the names to keep.
 fn single_faults() -> Vec<(String, String, Check)> {
-    let java = support::faulty().into_iter().map(|loader| (loader.name().to_owned(), loader.rule.clone().unwrap(), loader.check()));
+    let java = support::faulty()
+        .into_iter()
+        .map(|loader| (loader.name().to_owned(), loader.rule.clone().unwrap(), loader.check()));
     let vm = |&(flaw, rule): &(_, &str)| {
         let check = Check::new(Subject::serial(move || ToyVm::new(flaw))).profile(Profile::parent_first()).strict(true);
         (format!("{flaw:?}"), rule.to_owned(), check)
     };
     let only = std::env::var("LOADERCHECK_LOADERS").ok();
     let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only.split(',').any(|each| each == name));
-    java.chain(FLAWS.iter().map(vm)).filter(|(name, ..)| is_wanted(name)).map(|(name, rule, check)| (name, rule, check.jobs(1))).collect()
+    java.chain(FLAWS.iter().map(vm))
+        .filter(|(name, ..)| is_wanted(name))
+        .map(|(name, rule, check)| (name, rule, check.jobs(1)))
+        .collect()
 }
 
 /// `LOADERCHECK_CASES` shortens the runs on the other seeds.
@@ -30,15 +35,20 @@ fn one_fault_gives_one_cause_and_its_baseline_holds_on_five_other_seeds() {
     let results = support::in_parallel(single_faults(), |(name, rule, check)| {
         let folder = tempfile::tempdir().unwrap();
         let check = check.baseline(folder.path().join("baseline.toml"));
-        let causes: Vec<_> = check.clone().write_baseline(true).run().unwrap().causes.into_iter().map(|cause| cause.rule).collect();
+        let causes: Vec<_> =
+            check.clone().write_baseline(true).run().unwrap().causes.into_iter().map(|cause| cause.rule).collect();
         let check = cases.into_iter().fold(check, Check::cases);
-        let failing: Vec<_> = (2..=6).filter(|&seed| check.clone().seed(seed).run().unwrap().exit_code() != 0).collect();
+        let failing: Vec<_> =
+            (2..=6).filter(|&seed| check.clone().seed(seed).run().unwrap().exit_code() != 0).collect();
         println!("{name}: causes {causes:?}; the baseline fails on seeds {failing:?}");
         assert!(!causes.is_empty(), "{name} got away");
         [causes == [rule], failing.is_empty()]
     });
     let [single, held] = [0, 1].map(|which| results.iter().filter(|result| result[which]).count());
-    println!("Of {}: one cause under the right rule for {single}, and a baseline that holds for {held}.", results.len());
+    println!(
+        "Of {}: one cause under the right rule for {single}, and a baseline that holds for {held}.",
+        results.len()
+    );
     assert!(single * 100 >= results.len() * 90 && held * 100 >= results.len() * 95);
 }
 
@@ -47,13 +57,8 @@ fn one_fault_gives_one_cause_and_its_baseline_holds_on_five_other_seeds() {
 fn every_fault_shows_on_each_of_twenty_seeds() {
     let mut missed = Vec::new();
     for (name, rule, check) in single_faults() {
-        let found = check
-            .timeout(Duration::from_secs(1))
-            .detections(&rule, 1..21)
-            .unwrap()
-            .into_iter()
-            .flatten()
-            .count();
+        let found =
+            check.timeout(Duration::from_secs(1)).detections(&rule, 1..21).unwrap().into_iter().flatten().count();
         println!("{name}: {found} of 20");
         missed.extend((found < 20).then_some(name));
     }

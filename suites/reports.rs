@@ -173,7 +173,8 @@ fn junit_passes_only_what_was_seen_to_hold() {
 #[test]
 fn a_run_that_gave_up_is_never_ok() {
     let mut report = report();
-    (report["rules"], report["incomplete"]) = (json!([without_finding("a/passed", "passed")]), json!(["It kept dying."]));
+    (report["rules"], report["incomplete"]) =
+        (json!([without_finding("a/passed", "passed")]), json!(["It kept dying."]));
     let merged = Merged::of(&[report]);
     assert_eq!((merged.output.status.code(), &merged.test_cases()[1].1[..]), (Some(2), "error"));
     assert!(FILES.iter().all(|file| merged.file(file).contains("It kept dying.")));

@@ -8,8 +8,8 @@ use std::process::Output;
 
 use loadercheck::scenario::Scenario;
 use loadercheck::{Check, JavaLoader, Profile, Report, Subject};
-use support::{JavaFixture, in_parallel};
 use support::toy_vm::{Flaw, ToyVm};
+use support::{JavaFixture, in_parallel};
 
 const FIXED: &str = "-Dfault.removed=true";
 /// These only make short runs start sooner.

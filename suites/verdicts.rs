@@ -47,6 +47,13 @@ fn a_cause_that_hides_the_selected_rules_counts() {
 }
 
 #[test]
+fn a_rule_whose_steps_are_left_out_for_a_crash_says_so() {
+    let report = run(check(&[Fault::PanicsOnCycles]));
+    let reason = report.rule("linkage/circular-supertype").unwrap().reason.as_deref();
+    assert_eq!(reason, Some("hidden by lifecycle/never-crashes"), "{report}");
+}
+
+#[test]
 fn a_cause_outside_the_selection_does_not_count() {
     let report = run(check(&[Fault::LosesDefaultPackage]).only(["identity/*"]));
     assert!(report.exit_code() == 0 && report.violations.unselected > 0, "{report}");

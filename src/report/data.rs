@@ -247,7 +247,7 @@ impl RuleResult {
             _ if !found.is_empty() => (Status::Failed, held + (violated + explained).max(1), None),
             Some(reason) => (Status::Skipped, 0, Some(reason)),
             None if violated > 0 => (Status::NotExercised, 0, Some("it has violations that were not examined".into())),
-            None if explained > 0 && explained >= held => {
+            None if !by.is_empty() && explained >= held => {
                 (Status::NotExercised, 0, Some(format!("hidden by {causes}")))
             }
             None if explained > 0 => (Status::Passed, held, Some(format!("held wherever {causes} did not break it"))),

@@ -143,7 +143,8 @@ fn summary(out: &mut String, report: &Report) {
 }
 
 fn hidden_note(report: &Report) -> Option<String> {
-    let hidden = report.rules.iter().filter(|rule| rule.status == Status::NotExercised && rule.explained > 0);
+    let hidden =
+        report.rules.iter().filter(|rule| rule.status == Status::NotExercised && !rule.explained_by.is_empty());
     let ids: Vec<_> = hidden.map(|rule| rule.id.as_str()).collect();
     let more = if ids.len() > 3 { format!(" and {} more", ids.len() - 3) } else { String::new() };
     (!ids.is_empty())

@@ -277,7 +277,12 @@ impl<'a> Ledger<'a> {
             let is_own = |position: usize| charged[&position] == rule.id && !self.entries[position].is_jdks;
             let own = (0..self.entries.len()).filter(|&each| is_own(each)).map(Some).chain([None]);
             let violated = own.map(|finding| self.broke(finding, rule)).sum::<u64>().min(broken);
-            let others = (0..self.entries.len()).filter(|&each| !is_own(each) && self.broke(Some(each), rule) > 0);
+            // The search goes around a hang or a crash, and so around the rules that are about its trigger.
+            let is_avoided = |finding: &Finding| {
+                held == 0 && finding.trigger.failure.is_fatal() && rule.check.is_about(finding.witness.case.facts)
+            };
+            let hides = |each: usize| self.broke(Some(each), rule) > 0 || is_avoided(&findings[each]);
+            let others = (0..self.entries.len()).filter(|&each| !is_own(each) && hides(each));
             let blamed = others.map(|each| if self.entries[each].is_jdks { "the JDK" } else { charged[&each] });
             let missing: Vec<_> =
                 rules::missing(rule, target).iter().map(|capability| capability.to_string()).collect();

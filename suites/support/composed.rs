@@ -132,7 +132,9 @@ impl Composed {
             F::LoadsNothing => true,
             F::RarelyLosesAClass => self.draws.fetch_add(1, Relaxed) == 1_000,
             F::PanicsOnHash if name.contains('#') => panic!("no fragment"),
-            F::SometimesHangs if self.one_in(40) => loop { std::thread::park() },
+            F::SometimesHangs if self.one_in(40) => loop {
+                std::thread::park()
+            },
             _ => false,
         }
     }
