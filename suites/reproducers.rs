@@ -157,7 +157,7 @@ fn rust_subject_gets_a_test_that_fails_while_the_fault_is_there() {
     let folder = tempfile::tempdir().unwrap();
     let check = Check::new(loadercheck::subject!(ToyVm::new(flaw()))).profile(Profile::parent_first());
     let rule = "identity/casts-follow-identity";
-    let report = check.out(folder.path()).jobs(1).stop_at(rule).run().unwrap();
+    let report = check.out(folder.path()).jobs(1).fail_fast(true).run().unwrap();
     let saved = report.rule(rule).unwrap().open_finding().unwrap().repro.clone().unwrap();
     assert!(saved.ends_with("repro.rs"));
     if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
