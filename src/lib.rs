@@ -57,7 +57,7 @@ pub use stage::Location;
 pub use subject::Subject;
 #[doc(hidden)]
 pub use subject::choose;
-pub use subject::java::{JavaLoader, Jdk};
+pub use subject::java::{JavaLoader, JavaTools};
 pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point, supertype_pause_point};
 
 #[cfg(doctest)]

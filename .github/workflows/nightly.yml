@@ -62,9 +62,9 @@ jobs:
       matrix:
         command:
           - cargo test --release --test long -- --ignored --nocapture
-          - cargo install --locked cargo-fuzz && suites/fuzz/run 600
-          - suites/agreement/run
-          - suites/field/run.py
+          - cargo install --locked cargo-fuzz && suites/tools/fuzz/run 600
+          - suites/tools/agreement/run
+          - suites/third-party/java/run.py
           - .ci/nightly/install
           - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:

@@ -27,7 +27,7 @@ impl RustContestant<Reference> {
     /// The reference loader. Real jars need more of the JDK than its stubs, so it reads the
     /// `jmods` of the JDK that the suite finds, if there are any.
     pub fn reference() -> Self {
-        let java = crate::Jdk::find(None).ok().and_then(|jdk| dunce::canonicalize(jdk.java().get_program()).ok());
+        let java = crate::JavaTools::find(None).ok().and_then(|jdk| dunce::canonicalize(jdk.java().get_program()).ok());
         let home = java.as_deref().and_then(Path::parent).and_then(Path::parent);
         let jdk = home.and_then(|home| Jdk::from_home(home).ok()).unwrap_or_else(Jdk::stubs);
         Self::new(Reference(Order::ParentFirst)).under(Runtime::with_jdk(jdk, Vec::<Entry>::new()).platform().clone())

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::corpus::Corpus;
 use super::population::Population;
 use crate::error::{Error, Result};
-use crate::generate::{BLOCK, Dice, Generator, Mutator};
+use crate::generate::{BLOCK, Choices, Generator, Mutator};
 use crate::history::History;
 use crate::profile::Target;
 use crate::rules::Case;
@@ -51,7 +51,7 @@ impl<'a> Breeder<'a> {
             target,
             fresh: Generated::new(Generator::new(target, check.seed), families, u64::MAX, check.shard),
             mutator: Mutator::new(target),
-            population: Mutex::new(Population::new(Dice::seeded(&seed))),
+            population: Mutex::new(Population::new(Choices::seeded(&seed))),
             error: Mutex::default(),
             batches: AtomicU64::new(0),
             limit: check.cases.map_or(u64::MAX, |cases| cases.div_ceil(check.shard.of)),
@@ -92,8 +92,8 @@ impl<'a> Breeder<'a> {
         let [parent, mate] = [(); 2].map(|()| self.population.lock().choose());
         Ok(match parent.zip(mate).filter(|_| !number.is_multiple_of(FRESH_EVERY)) {
             Some((parent, mate)) => {
-                let mut dice = Dice::seeded(&[self.seed[0], self.seed[1], number]);
-                Some(self.mutator.brood(&mut dice, &parent, &mate, BROOD))
+                let mut choices = Choices::seeded(&[self.seed[0], self.seed[1], number]);
+                Some(self.mutator.brood(&mut choices, &parent, &mate, BROOD))
             }
             None => self.fresh.next().map(|(_, scenarios)| scenarios),
         })

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::error::{Error, Result};
-use crate::generate::{Dice, Generator};
+use crate::generate::{Choices, Generator};
 use crate::history::History;
 use crate::judge::Judge;
 use crate::profile::Capability;
@@ -53,7 +53,7 @@ impl Guided {
     /// # Errors
     /// If the scenario cannot be staged.
     pub fn run(&mut self, bytes: &[u8]) -> Result<Option<Report>> {
-        let scenario = self.generator.roll(&mut Dice::from_bytes(bytes));
+        let scenario = self.generator.roll(&mut Choices::from_bytes(bytes));
         let failures = self.failures(&scenario)?;
         if failures.iter().all(|failure| self.tolerated.contains(failure)) {
             return Ok(None);

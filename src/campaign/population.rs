@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::corpus::Corpus;
 use crate::error::Result;
-use crate::generate::Dice;
+use crate::generate::Choices;
 use crate::history::History;
 use crate::model::{Layout, situations};
 use crate::profile::Target;
@@ -57,7 +57,7 @@ pub struct Population {
     seen: Vec<u64>,
     /// The hashes of earlier campaigns' scenarios, which are members before they have run.
     inherited: HashSet<u64>,
-    dice: Dice<'static>,
+    choices: Choices<'static>,
 }
 
 /// How many unusual things meet in one observation. A flaw ends a load early, and hides half of them.
@@ -70,8 +70,8 @@ fn hash(value: impl std::hash::Hash) -> u64 {
 }
 
 impl Population {
-    pub fn new(dice: Dice<'static>) -> Self {
-        Self { members: Vec::new(), seen: vec![0; SEEN_BITS / 64], inherited: HashSet::default(), dice }
+    pub fn new(choices: Choices<'static>) -> Self {
+        Self { members: Vec::new(), seen: vec![0; SEEN_BITS / 64], inherited: HashSet::default(), choices }
     }
 
     pub fn len(&self) -> usize {
@@ -107,7 +107,7 @@ impl Population {
     fn admit(&mut self, member: Member) {
         if self.members.len() >= MAX_MEMBERS {
             // New branches are few, and would soon be crowded out without a second chance.
-            let [first, second] = [(); 2].map(|()| self.dice.below(MAX_MEMBERS));
+            let [first, second] = [(); 2].map(|()| self.choices.below(MAX_MEMBERS));
             let doomed = self.members.swap_remove(if self.members[first].depth == NEW_BRANCH { second } else { first });
             // Another campaign may have removed it first.
             let _ = doomed.path.map(std::fs::remove_file);
@@ -124,7 +124,7 @@ impl Population {
     }
 
     pub fn choose(&mut self) -> Option<Scenario> {
-        let picks = [(); CONTENDERS].map(|()| self.dice.below(self.members.len()));
+        let picks = [(); CONTENDERS].map(|()| self.choices.below(self.members.len()));
         let contenders = picks.iter().filter_map(|&pick| self.members.get(pick));
         contenders.max_by_key(|member| member.depth).map(|member| member.scenario.clone())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use crate::generate::{Dice, Generator};
+use crate::generate::{Choices, Generator};
 use crate::history::History;
 use crate::judge::Judge;
 use crate::model::{Layout, situations};
@@ -27,7 +27,7 @@ pub fn profile(bytes: &[u8]) {
     if let Ok(profile) = Profile::from_toml(Path::new("fuzz"), &text) {
         assert_eq!(Profile::from_toml(Path::new("again"), &profile.to_toml()).ok().as_ref(), Some(&profile));
         let target = Target::new(profile);
-        let scenario = Generator::new(&target, 0).roll(&mut Dice::seeded(&[bytes.len() as u64]));
+        let scenario = Generator::new(&target, 0).roll(&mut Choices::seeded(&[bytes.len() as u64]));
         assert!(scenario.is_valid(), "{:?}", scenario.validate());
         situations(&scenario, &Layout::new(&scenario.entries), &target);
     }

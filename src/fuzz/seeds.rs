@@ -1,6 +1,6 @@
 //! What the parsers' targets start from.
 
-use crate::generate::{Dice, Generator};
+use crate::generate::{Choices, Generator};
 use crate::profile::{Capability, NullParent, Profile, Source, Target};
 use crate::shrink::without_unused;
 use crate::stage::{Contents, jar};
@@ -12,7 +12,7 @@ pub fn seeds() -> Vec<(&'static str, Vec<u8>)> {
     let mut seeds = vec![("profile", profile.to_toml().into_bytes()), ("reply", EVERY_ANSWER.trim().into())];
     let generator = Generator::new(&Target::new(profile), 0);
     for number in 0..60 {
-        let mut scenario = generator.roll(&mut Dice::seeded(&[number]));
+        let mut scenario = generator.roll(&mut Choices::seeded(&[number]));
         scenario.steps.truncate(4);
         let scenario = without_unused(&scenario);
         seeds.push(("scenario", scenario.to_toml().into_bytes()));

@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::dice::Dice;
+use super::choices::Choices;
 use super::features::Feature;
 use super::motifs::plant_bad_link;
 use super::pool::Pool;
@@ -40,7 +40,7 @@ pub const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;
 
 pub struct Entries<'a, 'd> {
-    pub dice: &'a mut Dice<'d>,
+    pub choices: &'a mut Choices<'d>,
     pub features: EnumSet<Feature>,
     pub pool: &'a Pool,
     pub target: &'a Target,
@@ -49,13 +49,13 @@ pub struct Entries<'a, 'd> {
 impl Entries<'_, '_> {
     /// Whether `feature` is on and this use of it comes up.
     fn roll(&mut self, feature: Feature, chance: usize) -> bool {
-        self.features.contains(feature) && self.dice.percent(chance)
+        self.features.contains(feature) && self.choices.percent(chance)
     }
 
     pub fn all(&mut self) -> Vec<Entry> {
         // A scenario that changes its files cannot share them, so it has few.
         let most = if self.features.contains(Feature::Redeploys) { 2 } else { 4 };
-        let count = self.dice.within(if self.features.contains(Feature::Many) { 5..=12 } else { 2..=most });
+        let count = self.choices.within(if self.features.contains(Feature::Many) { 5..=12 } else { 2..=most });
         let extra = usize::from(self.features.contains(Feature::Damage)) * 2;
         (0..count + extra).map(|index| if index < count { self.entry(count + extra) } else { self.damaged() }).collect()
     }
@@ -75,7 +75,7 @@ impl Entries<'_, '_> {
         if self.roll(F::Http, 40) {
             EntryKind::Http
         } else if !self.target.has(Capability::Folders)
-            || self.target.has(Capability::Jars) && self.dice.percent(jar_chance)
+            || self.target.has(Capability::Jars) && self.choices.percent(jar_chance)
         {
             EntryKind::Jar
         } else {
@@ -85,9 +85,12 @@ impl Entries<'_, '_> {
 
     fn damaged(&mut self) -> Entry {
         let kind = self.kind();
-        let corrupt = kind == EntryKind::Jar && self.dice.percent(60);
-        let damage =
-            if corrupt { self.dice.pick(&[Damage::Empty, Damage::Junk, Damage::Truncated]) } else { Damage::Missing };
+        let corrupt = kind == EntryKind::Jar && self.choices.percent(60);
+        let damage = if corrupt {
+            self.choices.pick(&[Damage::Empty, Damage::Junk, Damage::Truncated])
+        } else {
+            Damage::Missing
+        };
         Entry { kind, damage: Some(damage), ..Entry::default() }
     }
 
@@ -95,7 +98,7 @@ impl Entries<'_, '_> {
         let mut entry = Entry { kind: self.kind(), ..Entry::default() };
         entry.decoy = self.features.contains(Feature::Escapes) && entry.kind == EntryKind::Folder;
         if self.roll(Feature::AwkwardPaths, 70) {
-            let name = self.dice.pick(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES });
+            let name = self.choices.pick(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES });
             entry.file_name = (name.is_ascii() || self.target.has(Capability::UnicodeFiles)).then(|| name.into());
         }
         if entry.kind == EntryKind::Jar {
@@ -109,7 +112,7 @@ impl Entries<'_, '_> {
             }
         }
         if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 80) {
-            plant_bad_link(self.dice, &mut entry.classes, self.target);
+            plant_bad_link(self.choices, &mut entry.classes, self.target);
         }
         for name in
             self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()
@@ -131,20 +134,20 @@ impl Entries<'_, '_> {
         manifest.attributes = self.roll(Feature::Packages, 80);
         manifest.sealed = self.roll(Feature::Seals, 35);
         if self.roll(Feature::Packages, 40) {
-            let name = self.dice.pick(&self.pool.classes);
+            let name = self.choices.pick(&self.pool.classes);
             manifest.section = Some(package(&name)).filter(|package| !package.is_empty()).map(Name::from);
             manifest.section_sealed =
-                (manifest.section.is_some() && self.roll(Feature::Seals, 60)).then(|| self.dice.percent(60));
+                (manifest.section.is_some() && self.roll(Feature::Seals, 60)).then(|| self.choices.percent(60));
         }
         if self.roll(Feature::ClassPath, 65) && !self.features.contains(Feature::Http) {
-            manifest.class_path = (0..self.dice.within(1..=2)).map(|_| self.dice.below(entry_count)).collect();
+            manifest.class_path = (0..self.choices.within(1..=2)).map(|_| self.choices.below(entry_count)).collect();
         }
-        manifest.wrapped = (manifest.attributes || !manifest.class_path.is_empty()) && self.dice.percent(30);
+        manifest.wrapped = (manifest.attributes || !manifest.class_path.is_empty()) && self.choices.percent(30);
     }
 
     /// The versions in which an entry has one file: the base, and some for other releases.
     fn releases(&mut self, base_chance: usize) -> Vec<Option<u16>> {
-        let mut releases = Vec::from_iter(self.dice.percent(base_chance).then_some(None));
+        let mut releases = Vec::from_iter(self.choices.percent(base_chance).then_some(None));
         let runtime = self.target.release.max(12);
         releases.extend(
             [9, 11, runtime, runtime + 1].into_iter().filter(|_| self.roll(Feature::MultiRelease, 22)).map(Some),
@@ -155,7 +158,7 @@ impl Entries<'_, '_> {
     fn padding(&mut self) -> u32 {
         match (self.roll(Feature::Large, 20), self.roll(Feature::Huge, 8)) {
             (_, true) => HUGE_PADDING,
-            (true, false) => self.dice.pick(PADDINGS),
+            (true, false) => self.choices.pick(PADDINGS),
             (false, false) => 0,
         }
     }
@@ -173,16 +176,16 @@ impl Entries<'_, '_> {
         };
         class.late = self.roll(Feature::Redeploys, 15);
         class.package_private = self.roll(Feature::Access, if position == 0 { 55 } else { 25 });
-        if self.roll(Feature::Defects, 30) || self.dice.percent(1) {
+        if self.roll(Feature::Defects, 30) || self.choices.percent(1) {
             class.defect = Some(if self.target.has(Capability::FormatChecks) {
-                self.dice.pick(DEFECTS)
+                self.choices.pick(DEFECTS)
             } else {
                 Defect::WrongName
             });
         }
         if self.roll(Feature::Versions, 40) {
             let newest = self.target.release + 44;
-            class.version = Some(self.dice.pick(&[45, 46, 48, 49, 50, 51, newest - 1, newest, newest]));
+            class.version = Some(self.choices.pick(&[45, 46, 48, 49, 50, 51, newest - 1, newest, newest]));
         }
         self.supertypes(&mut class, position);
         // The first name is what the others try to reach.
@@ -207,9 +210,9 @@ impl Entries<'_, '_> {
             if !self.roll(Feature::Supertypes, 40) {
                 continue;
             }
-            let reach = if bad && self.dice.percent(20) { names.len() } else { position };
-            let other = self.dice.below(reach);
-            let as_interface = self.is_interface(other) != (bad && self.dice.percent(15));
+            let reach = if bad && self.choices.percent(20) { names.len() } else { position };
+            let other = self.choices.below(reach);
+            let as_interface = self.is_interface(other) != (bad && self.choices.percent(15));
             match (reach, as_interface) {
                 (0, _) => {}
                 (_, true) if !class.implements.contains(&names[other]) => class.implements.push(names[other].clone()),
@@ -220,9 +223,9 @@ impl Entries<'_, '_> {
         if self.roll(Feature::JdkNames, 10) && self.features.contains(Feature::Supertypes) {
             class.implements.push("java.io.Serializable".into());
         }
-        class.is_final = bad && !class.interface && self.dice.percent(20);
-        if bad && !class.is_final && self.target.has(Capability::SealedClasses) && self.dice.percent(20) {
-            class.permits = vec![self.dice.pick(names)];
+        class.is_final = bad && !class.interface && self.choices.percent(20);
+        if bad && !class.is_final && self.target.has(Capability::SealedClasses) && self.choices.percent(20) {
+            class.permits = vec![self.choices.pick(names)];
         }
     }
 
@@ -231,13 +234,13 @@ impl Entries<'_, '_> {
         if self.features.contains(Feature::Access) && self.target.has(Capability::Run) {
             return Some(if position == 0 {
                 Code::Offer(names[1].clone())
-            } else if self.dice.percent(45) {
+            } else if self.choices.percent(45) {
                 Code::Call(names[0].clone())
             } else {
                 Code::Refer(names[0].clone())
             });
         }
         self.roll(Feature::Code, 80)
-            .then(|| if self.dice.percent(50) { Code::Count } else { Code::Refer(self.dice.pick(names)) })
+            .then(|| if self.choices.percent(50) { Code::Count } else { Code::Refer(self.choices.pick(names)) })
     }
 }

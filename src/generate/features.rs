@@ -2,7 +2,7 @@
 
 use enumset::{EnumSet, EnumSetType, enum_set};
 
-use super::dice::Dice;
+use super::choices::Choices;
 use crate::profile::{Capability, Target};
 
 #[derive(Debug, EnumSetType)]
@@ -228,10 +228,10 @@ pub static THEMES: &[Theme] = &[
 ];
 
 impl Theme {
-    pub fn roll(&self, dice: &mut Dice<'_>) -> EnumSet<Feature> {
+    pub fn roll(&self, choices: &mut Choices<'_>) -> EnumSet<Feature> {
         let spice = if self.families == CORE { EnumSet::new() } else { SPICE };
         let chance = |feature| if self.often.contains(feature) { 50 } else { 7 };
         self.always
-            | (self.often | spice).iter().filter(|&feature| dice.percent(chance(feature))).collect::<EnumSet<_>>()
+            | (self.often | spice).iter().filter(|&feature| choices.percent(chance(feature))).collect::<EnumSet<_>>()
     }
 }

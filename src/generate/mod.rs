@@ -1,6 +1,8 @@
 //! Generation of scenarios. Scenario `i` depends only on the seed, `i` and the target.
 
-mod dice;
+mod block;
+mod choices;
+mod enrich;
 mod entries;
 pub mod exhaustive;
 mod features;
@@ -10,12 +12,10 @@ pub mod parts;
 mod pool;
 mod steps;
 mod strategy;
-mod twist;
 mod variations;
-mod world;
 
-pub use dice::Dice;
+pub use block::{BLOCK, Generator};
+pub use choices::Choices;
 pub use mutate::Mutator;
 pub use strategy::{ScenarioStrategy, ScenarioTree};
 pub use variations::variations;
-pub use world::{BLOCK, Generator};

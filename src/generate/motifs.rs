@@ -1,6 +1,6 @@
 //! Arrangements that chance would hardly ever build.
 
-use super::dice::Dice;
+use super::choices::Choices;
 use crate::profile::{Capability, Target};
 use crate::scenario::{Ask, Class, Code, Defect, Entry, EntryKind, Loader, Parent, Pause, Redirect, Route, Step};
 
@@ -15,18 +15,18 @@ pub fn constraint_entries(kind: EntryKind) -> Vec<Entry> {
     [caller, callee].map(|class| Entry::new(kind, [class, Class::new("p.C")])).into()
 }
 
-pub fn constraint(dice: &mut Dice<'_>) -> (Vec<Loader>, Vec<Step>) {
-    let callee = Loader { suite: dice.percent(30), ..Loader::new(Parent::Application, [1]) };
+pub fn constraint(choices: &mut Choices<'_>) -> (Vec<Loader>, Vec<Step>) {
+    let callee = Loader { suite: choices.percent(30), ..Loader::new(Parent::Application, [1]) };
     let loaders = vec![callee, redirecting("p.B", 0), Loader::new(Parent::Loader(1), [0])];
-    let mut steps = vec![Step::Run { loader: 2, name: "p.A".into() }; dice.within(1..=2)];
+    let mut steps = vec![Step::Run { loader: 2, name: "p.A".into() }; choices.within(1..=2)];
     for loader in [0, 2, 0, 2] {
         steps.push(Step::load_by(
-            dice.pick(&[Route::Direct, Route::Direct, Route::ForName, Route::Child]),
+            choices.pick(&[Route::Direct, Route::Direct, Route::ForName, Route::Child]),
             loader,
             "p.C",
         ));
     }
-    dice.shuffle(&mut steps);
+    choices.shuffle(&mut steps);
     (loaders, steps)
 }
 
@@ -38,7 +38,7 @@ pub fn crossed_entries(kind: EntryKind) -> Vec<Entry> {
     [["p.A", "p.D", "p.C"], ["p.B", "p.C", "p.D"]].map(entry).into()
 }
 
-pub fn crossed(dice: &mut Dice<'_>) -> (Vec<Loader>, Vec<Step>) {
+pub fn crossed(choices: &mut Choices<'_>) -> (Vec<Loader>, Vec<Step>) {
     let loaders = vec![
         redirecting("p.D", 3),
         redirecting("p.C", 2),
@@ -46,19 +46,19 @@ pub fn crossed(dice: &mut Dice<'_>) -> (Vec<Loader>, Vec<Step>) {
         Loader::new(Parent::Loader(1), [1]),
     ];
     let mut ask = |loader, name: &str| Ask {
-        route: dice.pick(&[Route::Direct, Route::Direct, Route::ForName]),
-        pause: Some(dice.pick(&[Pause::Define, Pause::Supertype])),
+        route: choices.pick(&[Route::Direct, Route::Direct, Route::ForName]),
+        pause: Some(choices.pick(&[Pause::Define, Pause::Supertype])),
         ..Ask::new(loader, name)
     };
     (loaders, vec![Step::Race { threads: vec![ask(2, "p.A"), ask(3, "p.B")] }])
 }
 
 /// Makes the last classes of an entry a hierarchy with one fault, and nothing else wrong.
-pub fn plant_bad_link(dice: &mut Dice<'_>, classes: &mut [Class], target: &Target) {
+pub fn plant_bad_link(choices: &mut Choices<'_>, classes: &mut [Class], target: &Target) {
     let [earlier @ .., superclass, class] = classes else { return };
     let plain = |class: &Class| Class { release: class.release, ..Class::new(class.name.clone()) };
     (*class, *superclass) = (Class { extends: Some(superclass.name.clone()), ..plain(class) }, plain(superclass));
-    match (dice.below(8), earlier.last_mut()) {
+    match (choices.below(8), earlier.last_mut()) {
         (0, Some(third)) => {
             *third = Class { extends: Some(class.name.clone()), ..plain(third) };
             superclass.extends = Some(third.name.clone());
@@ -78,9 +78,9 @@ pub fn late_dependency_entries(kind: EntryKind) -> Vec<Entry> {
     [referrer, Class::new("p.B")].map(|class| Entry::new(kind, [class])).into()
 }
 
-pub fn late_dependency(dice: &mut Dice<'_>, root: Parent) -> (Vec<Loader>, Vec<Step>) {
+pub fn late_dependency(choices: &mut Choices<'_>, root: Parent) -> (Vec<Loader>, Vec<Step>) {
     let mut steps = vec![Step::Run { loader: 1, name: "p.A".into() }; 3];
-    steps.extend([Step::AddEntry { loader: dice.below(2), entry: 1 }, Step::load(1, "p.B"), Step::load(1, "p.B")]);
-    dice.shuffle(&mut steps);
+    steps.extend([Step::AddEntry { loader: choices.below(2), entry: 1 }, Step::load(1, "p.B"), Step::load(1, "p.B")]);
+    choices.shuffle(&mut steps);
     (vec![Loader::new(root, []), Loader::new(Parent::Loader(0), [0])], steps)
 }

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use enumset::EnumSet;
 
-use super::dice::Dice;
+use super::choices::Choices;
 use super::entries::Entries;
 use super::features::{Feature, THEMES};
 use super::pool::Pool;
@@ -32,20 +32,20 @@ impl<'a> Mutator<'a> {
     }
 
     /// `count` relatives of `parent` that share their entries; some take parts of `mate`.
-    pub fn brood(&self, dice: &mut Dice<'_>, parent: &Scenario, mate: &Scenario, count: usize) -> Vec<Scenario> {
-        let features =
-            (0..2).fold(EnumSet::new(), |all, _| all | THEMES[dice.below(THEMES.len())].roll(dice)) & self.available;
+    pub fn brood(&self, choices: &mut Choices<'_>, parent: &Scenario, mate: &Scenario, count: usize) -> Vec<Scenario> {
+        let features = (0..2).fold(EnumSet::new(), |all, _| all | THEMES[choices.below(THEMES.len())].roll(choices))
+            & self.available;
         let mut base = parent.clone();
-        for _ in 0..dice.below(4) {
-            let (mut changed, pool) = (base.clone(), self.pool(dice, &base, features));
-            self.change_entries(dice, &mut changed, mate, features, &pool);
+        for _ in 0..choices.below(4) {
+            let (mut changed, pool) = (base.clone(), self.pool(choices, &base, features));
+            self.change_entries(choices, &mut changed, mate, features, &pool);
             let small = |entry: &Entry| entry.classes.len() + entry.resources.len() <= MAX_FILES;
             base = if changed.entries.iter().all(small) && changed.is_valid() { changed } else { base };
         }
-        let pool = self.pool(dice, &base, features);
+        let pool = self.pool(choices, &base, features);
         let child = |_| {
-            let mut steps = Steps { dice, features, pool: &pool, target: self.target, scenario: base.clone() };
-            for _ in 0..steps.dice.within(2..=10) {
+            let mut steps = Steps { choices, features, pool: &pool, target: self.target, scenario: base.clone() };
+            for _ in 0..steps.choices.within(2..=10) {
                 change_steps(&mut steps, mate);
             }
             steps.scenario
@@ -54,29 +54,29 @@ impl<'a> Mutator<'a> {
     }
 
     /// Mostly the names that the scenario has, so that new parts meet old ones.
-    fn pool(&self, dice: &mut Dice<'_>, scenario: &Scenario, features: EnumSet<Feature>) -> Pool {
-        let mut pool = Pool::new(dice, features, self.target);
-        pool.prefer_names_of(scenario, dice);
+    fn pool(&self, choices: &mut Choices<'_>, scenario: &Scenario, features: EnumSet<Feature>) -> Pool {
+        let mut pool = Pool::new(choices, features, self.target);
+        pool.prefer_names_of(scenario, choices);
         pool
     }
 
     fn change_entries(
         &self,
-        dice: &mut Dice<'_>,
+        choices: &mut Choices<'_>,
         scenario: &mut Scenario,
         mate: &Scenario,
         features: EnumSet<Feature>,
         pool: &Pool,
     ) {
         let count = scenario.entries.len();
-        if count > 0 && dice.percent(60) {
-            return Entries { dice, features: self.available, pool, target: self.target }.twist(scenario);
+        if count > 0 && choices.percent(60) {
+            return Entries { choices, features: self.available, pool, target: self.target }.enrich(scenario);
         }
-        let fresh = Entries { dice, features, pool, target: self.target }.entry(count.max(1));
-        let donor = dice.any(&mate.entries).filter(|_| dice.percent(40)).unwrap_or(fresh);
-        if count == 0 || count < MAX_ENTRIES && dice.percent(25) {
+        let fresh = Entries { choices, features, pool, target: self.target }.entry(count.max(1));
+        let donor = choices.any(&mate.entries).filter(|_| choices.percent(40)).unwrap_or(fresh);
+        if count == 0 || count < MAX_ENTRIES && choices.percent(25) {
             scenario.entries_mut().push(donor);
-            let loader = dice.below(scenario.loaders.len());
+            let loader = choices.below(scenario.loaders.len());
             let takes_more =
                 |loader: &&mut Loader| loader.path.is_empty() || self.target.has(Capability::SeveralEntries);
             return scenario
@@ -86,44 +86,44 @@ impl<'a> Mutator<'a> {
                 .into_iter()
                 .for_each(|loader| loader.path.push(count));
         }
-        let entry = &mut scenario.entries_mut()[dice.below(count)];
-        let some_class = dice.below(entry.classes.len());
+        let entry = &mut scenario.entries_mut()[choices.below(count)];
+        let some_class = choices.below(entry.classes.len());
         // Traits are taken away too, since one can hide another.
-        match dice.below(6) {
+        match choices.below(6) {
             0 => *entry = Entry { classes: take(&mut entry.classes), resources: take(&mut entry.resources), ..donor },
             1 => entry
                 .classes
                 .iter_mut()
                 .for_each(|class| *class = Class { release: class.release, ..Class::new(class.name.clone()) }),
             2 if !entry.classes.is_empty() => _ = entry.classes.remove(some_class),
-            3 => entry.resources.extend(dice.any(&donor.resources)),
-            _ => entry.classes.extend(dice.any(&donor.classes)),
+            3 => entry.resources.extend(choices.any(&donor.resources)),
+            _ => entry.classes.extend(choices.any(&donor.classes)),
         }
     }
 }
 
 fn change_steps(steps: &mut Steps<'_, '_>, mate: &Scenario) {
     let (loaders, length) = (steps.scenario.loaders.len(), steps.scenario.steps.len());
-    let at = steps.dice.below(length + 1);
-    match steps.dice.below(12) {
+    let at = steps.choices.below(length + 1);
+    match steps.choices.below(12) {
         _ if loaders == 0 => steps.add_loader(),
         0 if loaders < MAX_LOADERS => steps.add_loader(),
         1 => {
-            let (loader, entries) = (steps.dice.below(loaders), steps.scenario.entries.len());
+            let (loader, entries) = (steps.choices.below(loaders), steps.scenario.entries.len());
             let path = &mut steps.scenario.loaders[loader].path;
             path.extend(
                 (path.len() < entries && steps.target.has(Capability::SeveralEntries))
-                    .then(|| steps.dice.below(entries)),
+                    .then(|| steps.choices.below(entries)),
             );
-            steps.dice.shuffle(path);
+            steps.choices.shuffle(path);
         }
         2 if at < length => _ = steps.scenario.steps.remove(at),
         3 if at < length => {
             let repeated = steps.scenario.steps[at].clone();
-            steps.scenario.steps.insert(steps.dice.within(at..=length), repeated);
+            steps.scenario.steps.insert(steps.choices.within(at..=length), repeated);
         }
         4 => {
-            let start = steps.dice.below(mate.steps.len());
+            let start = steps.choices.below(mate.steps.len());
             let mut spliced: Vec<Step> = mate.steps.iter().skip(start).take(4).cloned().collect();
             spliced.iter_mut().for_each(|step| step.visit_mut(|loader| *loader %= loaders, |_| {}));
             steps.scenario.steps.splice(at..at, spliced);

@@ -24,7 +24,7 @@ use proptest::prelude::Rng as _;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use super::dice::Dice;
+use super::choices::Choices;
 use super::entries::Entries;
 use super::features::Feature;
 use super::pool::Pool;
@@ -44,14 +44,14 @@ const FEATURE_CHANCE: usize = 30;
 
 /// A binary name that a class file can have, such as `p.A`, `p.A$B`, `p.Größe` or `java.lang.String`.
 pub fn class_name() -> impl Strategy<Value = Name> + Clone {
-    let draw = |source: &mut Source<'_>| holding(Class::new(source.dice.pick(&source.pool.classes)));
+    let draw = |source: &mut Source<'_>| holding(Class::new(source.choices.pick(&source.pool.classes)));
     Part::new(draw, |scenario| Some(only_class(scenario)?.name.clone()))
 }
 
 /// A name that a loader may be asked for: a class's, a missing one, or one that no class can have, such as `p..A`.
 pub fn requested_name() -> impl Strategy<Value = Name> + Clone {
     let draw = |source: &mut Source<'_>| {
-        let name = source.dice.pick(&[&source.pool.classes[..], &source.pool.strangers].concat());
+        let name = source.choices.pick(&[&source.pool.classes[..], &source.pool.strangers].concat());
         Scenario::new(vec![Loader::default()], Vec::new(), vec![Step::load(0, name)])
     };
     Part::new(draw, |scenario| Some(scenario.steps.first()?.asks().first()?.name.clone()))
@@ -60,7 +60,7 @@ pub fn requested_name() -> impl Strategy<Value = Name> + Clone {
 /// The path of a file within an entry, such as `p/r.txt` or `100%.txt`.
 pub fn resource_name() -> impl Strategy<Value = Name> + Clone {
     let draw = |source: &mut Source<'_>| {
-        let resources = vec![Resource { name: source.dice.pick(&source.pool.resources), ..Resource::default() }];
+        let resources = vec![Resource { name: source.choices.pick(&source.pool.resources), ..Resource::default() }];
         Scenario::new(Vec::new(), vec![Entry { resources, ..Entry::default() }], Vec::new())
     };
     Part::new(draw, |scenario| Some(scenario.entries.first()?.resources.first()?.name.clone()))
@@ -69,7 +69,7 @@ pub fn resource_name() -> impl Strategy<Value = Name> + Clone {
 /// A class or an interface. About one in ten has a [`Defect`](crate::scenario::Defect).
 pub fn class() -> impl Strategy<Value = Class> + Clone {
     let draw = |source: &mut Source<'_>| {
-        let position = source.dice.below(source.pool.classes.len());
+        let position = source.choices.below(source.pool.classes.len());
         holding(source.entries(Feature::Redeploys.into()).class(position))
     };
     Part::new(draw, |scenario| only_class(scenario).cloned())
@@ -126,7 +126,7 @@ pub fn steps(loaders: &[Loader], entries: &[Entry]) -> impl Strategy<Value = Vec
     }
     let counts = (loaders.len(), entries.len());
     let draw = move |source: &mut Source<'_>| {
-        source.pool.prefer_names_of(&setting, &mut source.dice);
+        source.pool.prefer_names_of(&setting, &mut source.choices);
         let mut steps = source.steps(setting.clone());
         // A redeployment would otherwise add a loader.
         steps.features.remove(Feature::Redeploys);
@@ -165,24 +165,24 @@ fn only_class(scenario: &Scenario) -> Option<&Class> {
 
 /// What one value is drawn from.
 struct Source<'d> {
-    dice: Dice<'d>,
+    choices: Choices<'d>,
     features: EnumSet<Feature>,
     pool: Pool,
 }
 
 impl<'d> Source<'d> {
-    fn new(mut dice: Dice<'d>) -> Self {
+    fn new(mut choices: Choices<'d>) -> Self {
         let available = Feature::available(&TARGET) - (Feature::Many | Feature::Huge);
-        let features = available.iter().filter(|_| dice.percent(FEATURE_CHANCE)).collect();
-        Self { pool: Pool::new(&mut dice, features, &TARGET), dice, features }
+        let features = available.iter().filter(|_| choices.percent(FEATURE_CHANCE)).collect();
+        Self { pool: Pool::new(&mut choices, features, &TARGET), choices, features }
     }
 
     fn entries(&mut self, without: EnumSet<Feature>) -> Entries<'_, 'd> {
-        Entries { dice: &mut self.dice, features: self.features - without, pool: &self.pool, target: &TARGET }
+        Entries { choices: &mut self.choices, features: self.features - without, pool: &self.pool, target: &TARGET }
     }
 
     fn steps(&mut self, scenario: Scenario) -> Steps<'_, 'd> {
-        Steps { dice: &mut self.dice, features: self.features, pool: &self.pool, target: &TARGET, scenario }
+        Steps { choices: &mut self.choices, features: self.features, pool: &self.pool, target: &TARGET, scenario }
     }
 }
 
@@ -217,7 +217,7 @@ impl<T: Debug + PartialEq + 'static> Strategy for Part<T> {
     type Value = T;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let scenario = (self.draw)(&mut Source::new(Dice::seeded(&[runner.rng().next_u64()])));
+        let scenario = (self.draw)(&mut Source::new(Choices::seeded(&[runner.rng().next_u64()])));
         let extract = Arc::clone(&self.extract);
         let changes_part = move |best: &Scenario, proposal: &Scenario| {
             extract(proposal).is_some_and(|part| Some(part) != extract(best))

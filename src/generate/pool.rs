@@ -2,7 +2,7 @@
 
 use enumset::EnumSet;
 
-use super::dice::Dice;
+use super::choices::Choices;
 use super::features::Feature;
 use crate::profile::{Capability, Target};
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, is_binary_name};
@@ -67,15 +67,15 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(dice: &mut Dice<'_>, features: EnumSet<Feature>, target: &Target) -> Self {
+    pub fn new(choices: &mut Choices<'_>, features: EnumSet<Feature>, target: &Target) -> Self {
         let on = |feature| features.contains(feature);
         let mut classes: Vec<String> =
-            PLAIN[..dice.within(2..=PLAIN.len())].iter().map(|name| (*name).to_owned()).collect();
-        let mut strangers = vec![dice.pick(ABSENT).to_owned()];
-        let mut resources: Vec<String> = (0..3).map(|_| dice.pick(RESOURCES).to_owned()).collect();
+            PLAIN[..choices.within(2..=PLAIN.len())].iter().map(|name| (*name).to_owned()).collect();
+        let mut strangers = vec![choices.pick(ABSENT).to_owned()];
+        let mut resources: Vec<String> = (0..3).map(|_| choices.pick(RESOURCES).to_owned()).collect();
         let mut strays = vec!["z.txt".to_owned(), APPLICATION_RESOURCE.to_owned()];
         let mut draw = |from: &[&str], count: usize, into: &mut Vec<String>| {
-            into.extend((0..count).map(|_| dice.pick(from).to_owned()))
+            into.extend((0..count).map(|_| choices.pick(from).to_owned()))
         };
         for (feature, from, count) in [
             (Feature::Lookalikes, LOOKALIKES, 2),
@@ -96,17 +96,17 @@ impl Pool {
         }
         let mut pairs = Vec::new();
         if on(Feature::Confusable) {
-            let twins = target.has(Capability::CaseSensitiveFiles) && dice.percent(25);
+            let twins = target.has(Capability::CaseSensitiveFiles) && choices.percent(25);
             pairs.extend([
-                if twins { CASE_TWINS } else { dice.pick(CONFUSABLE) },
-                dice.pick(CONFUSABLE),
-                dice.pick(&CONFUSABLE[..4]),
+                if twins { CASE_TWINS } else { choices.pick(CONFUSABLE) },
+                choices.pick(CONFUSABLE),
+                choices.pick(&CONFUSABLE[..4]),
             ]);
             classes.extend(pairs.concat().into_iter().map(str::to_owned));
             resources.extend(if twins { ["p/r.txt", "p/R.txt"] } else { ["p/Aa.txt", "p/BB.txt"] }.map(str::to_owned));
         }
         if on(Feature::Many) {
-            classes.extend((0..dice.within(10..=40)).map(|number| format!("p.N{number}")));
+            classes.extend((0..choices.within(10..=40)).map(|number| format!("p.N{number}")));
         }
         if on(Feature::Escapes) {
             let outside = [
@@ -118,10 +118,10 @@ impl Pool {
             strays.extend(outside.map(|path| path + ".outside"));
         }
         if target.has(Capability::ApplicationLoader) {
-            if dice.percent(15) { &mut classes } else { &mut strangers }.push(APPLICATION_CLASS.to_owned());
+            if choices.percent(15) { &mut classes } else { &mut strangers }.push(APPLICATION_CLASS.to_owned());
         }
         let declared: Vec<_> = target.profile.exceptions.iter().flat_map(|exception| exception.patterns()).collect();
-        if let Some(pattern) = dice.any(&declared).filter(|_| dice.percent(70)) {
+        if let Some(pattern) = choices.any(&declared).filter(|_| choices.percent(70)) {
             let edges = edges(pattern);
             resources.extend(edges.iter().map(|name| name.replace('.', "/") + ".txt"));
             classes.extend(edges);
@@ -143,12 +143,12 @@ impl Pool {
     }
 
     /// Takes the names of the scenario's files, and keeps only a few of its own.
-    pub fn prefer_names_of(&mut self, scenario: &Scenario, dice: &mut Dice<'_>) {
+    pub fn prefer_names_of(&mut self, scenario: &Scenario, choices: &mut Choices<'_>) {
         let classes = scenario.entries.iter().flat_map(|entry| &entry.classes).map(|class| class.name.clone());
         let resources = scenario.entries.iter().flat_map(|entry| &entry.resources).map(|file| file.name.clone());
         for (fresh, known) in [(&mut self.classes, Vec::from_iter(classes)), (&mut self.resources, resources.collect())]
         {
-            dice.shuffle(fresh);
+            choices.shuffle(fresh);
             fresh.truncate(2);
             fresh.extend(known);
             fresh.sort();

@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 use foldhash::HashSet;
 
-use super::dice::Dice;
+use super::choices::Choices;
 use super::features::Feature;
 use super::pool::Pool;
 use crate::profile::{Capability, NullParent, Target};
@@ -11,7 +11,7 @@ use crate::scenario::names::class_file;
 use crate::scenario::{Ask, Entry, Loader, Name, Parent, Pause, Route, Scenario, Step};
 
 pub struct Steps<'a, 'd> {
-    pub dice: &'a mut Dice<'d>,
+    pub choices: &'a mut Choices<'d>,
     pub features: EnumSet<Feature>,
     pub pool: &'a Pool,
     pub target: &'a Target,
@@ -37,7 +37,7 @@ const KINDS: &[(Feature, usize)] = &[
 
 impl Steps<'_, '_> {
     fn roll(&mut self, feature: Feature, chance: usize) -> bool {
-        self.features.contains(feature) && self.dice.percent(chance)
+        self.features.contains(feature) && self.choices.percent(chance)
     }
 
     pub fn fill(mut self) -> Scenario {
@@ -48,7 +48,7 @@ impl Steps<'_, '_> {
 
     pub fn add_loaders(&mut self) {
         let many = self.features.contains(Feature::Many);
-        for _ in 0..self.dice.within(if many { 4..=10 } else { 1..=4 }) {
+        for _ in 0..self.choices.within(if many { 4..=10 } else { 1..=4 }) {
             self.add_loader();
         }
         if self.scenario.loaders.iter().all(|loader| loader.suite) {
@@ -61,12 +61,12 @@ impl Steps<'_, '_> {
     pub fn add_steps(&mut self) {
         let many = self.features.contains(Feature::Many);
         // Races come first, while nothing is loaded.
-        for _ in 0..if self.features.contains(Feature::Races) { self.dice.within(1..=3) } else { 0 } {
+        for _ in 0..if self.features.contains(Feature::Races) { self.choices.within(1..=3) } else { 0 } {
             let race = self.race();
             self.scenario.steps.push(race);
         }
         let slow = !self.features.is_disjoint(Feature::Races | Feature::Http | Feature::Huge);
-        for _ in 0..self.dice.within(if slow {
+        for _ in 0..self.choices.within(if slow {
             1..=8
         } else if many {
             20..=80
@@ -74,14 +74,14 @@ impl Steps<'_, '_> {
             6..=34
         }) {
             let step = self.step();
-            let around = self.asks_around(&step).filter(|_| self.dice.percent(60));
+            let around = self.asks_around(&step).filter(|_| self.choices.percent(60));
             self.scenario.steps.extend(match around {
                 Some([before, after]) => vec![before, step, after],
                 None => vec![step],
             });
         }
-        if let Some(mut pair) = self.dice.any(&self.pool.twins) {
-            self.dice.shuffle(&mut pair);
+        if let Some(mut pair) = self.choices.any(&self.pool.twins) {
+            self.choices.shuffle(&mut pair);
             let loader = self.loader();
             self.scenario.steps.extend(pair.map(|name| Step::load(loader, name)));
         }
@@ -93,7 +93,7 @@ impl Steps<'_, '_> {
         } else if self.roll(Feature::Collect, 30) {
             let subjects: Vec<_> =
                 (0..self.scenario.loaders.len()).filter(|&each| !self.scenario.loaders[each].suite).collect();
-            self.scenario.steps.push(Step::Collect { loader: self.dice.pick(&subjects) });
+            self.scenario.steps.push(Step::Collect { loader: self.choices.pick(&subjects) });
         }
     }
 
@@ -106,7 +106,7 @@ impl Steps<'_, '_> {
         let names = || self.pool.classes.iter().chain(&self.pool.strangers);
         let mut open: Vec<_> = loaders.flat_map(|loader| names().map(move |name| (loader, name.clone()))).collect();
         open.retain(|pair| !asked.contains(pair));
-        self.dice.shuffle(&mut open);
+        self.choices.shuffle(&mut open);
         for (loader, name) in open.into_iter().take(MAX_SURVEY) {
             let route = self.route();
             self.scenario.steps.push(Step::load_by(route, loader, name));
@@ -121,20 +121,22 @@ impl Steps<'_, '_> {
                 return Some([Step::load_by(Route::ForName, loader, name.clone()), Step::load(loader, name.clone())]);
             }
             Step::AddEntry { loader, entry } => (loader, loader, entry),
-            Step::Dispose { loader } => {
-                (loader, self.dice.pick(&[loader, (loader + 1) % loaders.len()]), self.dice.any(&loaders[loader].path)?)
-            }
+            Step::Dispose { loader } => (
+                loader,
+                self.choices.pick(&[loader, (loader + 1) % loaders.len()]),
+                self.choices.any(&loaders[loader].path)?,
+            ),
             Step::Rewrite { entry } | Step::Delete { entry } => {
                 let old = loaders.iter().position(|loader| !loader.suite && loader.path.contains(&entry))?;
-                (old, self.dice.pick(&[old, loaders.len() - 1]), entry)
+                (old, self.choices.pick(&[old, loaders.len() - 1]), entry)
             }
             _ => return None,
         };
         let Entry { classes, resources, .. } = &self.scenario.entries[entry];
-        Some(match self.dice.any(resources).filter(|_| self.dice.percent(40)) {
+        Some(match self.choices.any(resources).filter(|_| self.choices.percent(40)) {
             Some(file) => [before, after].map(|loader| Step::resource(loader, file.name.clone())),
             None => {
-                let name = &classes.get(self.dice.below(classes.len()))?.name;
+                let name = &classes.get(self.choices.below(classes.len()))?.name;
                 [before, after].map(|loader| Step::load(loader, name.clone()))
             }
         })
@@ -149,23 +151,23 @@ impl Steps<'_, '_> {
     pub fn add_loader(&mut self) {
         let count = self.scenario.loaders.len();
         let parent =
-            if count > 0 && self.dice.percent(65) { Parent::Loader(self.dice.below(count)) } else { self.root() };
+            if count > 0 && self.choices.percent(65) { Parent::Loader(self.choices.below(count)) } else { self.root() };
         let mut path: Vec<_> = (0..self.scenario.entries.len()).collect();
-        self.dice.shuffle(&mut path);
+        self.choices.shuffle(&mut path);
         let longest = if self.features.contains(Feature::Many) { path.len() } else { 3 };
-        path.truncate(if self.dice.percent(8) { 0 } else { self.dice.within(1..=longest.max(1)) });
-        path.extend(self.dice.any(&path).filter(|_| self.dice.percent(3)));
+        path.truncate(if self.choices.percent(8) { 0 } else { self.choices.within(1..=longest.max(1)) });
+        path.extend(self.choices.any(&path).filter(|_| self.choices.percent(3)));
         let mut loader = Loader::new(parent, path);
-        loader.suite = self.target.has(Capability::Jvm) && self.dice.percent(if count == 0 { 45 } else { 15 });
+        loader.suite = self.target.has(Capability::Jvm) && self.choices.percent(if count == 0 { 45 } else { 15 });
         if loader.suite && self.roll(Feature::FailingParents, 50) {
-            loader.fails.push(self.dice.pick(&self.pool.classes));
+            loader.fails.push(self.choices.pick(&self.pool.classes));
         }
         if !loader.suite {
             loader.path.truncate(if self.target.has(Capability::SeveralEntries) { usize::MAX } else { 1 });
             let candidates =
                 (0..count).filter(|&other| !self.scenario.loaders[other].suite && self.target.profile.uses_siblings());
             let most = if self.target.has(Capability::SeveralSiblings) { 3 } else { 1 };
-            loader.siblings = candidates.filter(|_| self.dice.percent(45)).take(most).collect();
+            loader.siblings = candidates.filter(|_| self.choices.percent(45)).take(most).collect();
         }
         self.scenario.loaders.push(loader);
     }
@@ -177,28 +179,31 @@ impl Steps<'_, '_> {
 
     fn loader(&mut self) -> usize {
         let count = self.scenario.loaders.len();
-        let first = self.dice.below(count);
+        let first = self.choices.below(count);
         (first..count).chain(0..first).find(|&each| self.reaches_subject(each)).unwrap_or(first)
     }
 
     /// Most often a class that is within the loader's reach.
     fn class(&mut self, loader: usize) -> Name {
-        match self.dice.below(100) {
-            0..45 => self.held(loader).unwrap_or_else(|| self.dice.pick(&self.pool.classes)),
-            45..85 => self.dice.pick(&self.pool.classes),
-            _ => self.dice.pick(&self.pool.strangers),
+        match self.choices.below(100) {
+            0..45 => self.held(loader).unwrap_or_else(|| self.choices.pick(&self.pool.classes)),
+            45..85 => self.choices.pick(&self.pool.classes),
+            _ => self.choices.pick(&self.pool.strangers),
         }
     }
 
     fn held(&mut self, loader: usize) -> Option<Name> {
-        let holder =
-            if self.dice.percent(70) { loader } else { self.scenario.loaders[loader].parent.index().unwrap_or(loader) };
-        let classes = &self.scenario.entries[self.dice.any(&self.scenario.loaders[holder].path)?].classes;
-        classes.get(self.dice.below(classes.len())).map(|class| class.name.clone())
+        let holder = if self.choices.percent(70) {
+            loader
+        } else {
+            self.scenario.loaders[loader].parent.index().unwrap_or(loader)
+        };
+        let classes = &self.scenario.entries[self.choices.any(&self.scenario.loaders[holder].path)?].classes;
+        classes.get(self.choices.below(classes.len())).map(|class| class.name.clone())
     }
 
     fn route(&mut self) -> Route {
-        let (route, needs) = match self.dice.below(10) {
+        let (route, needs) = match self.choices.below(10) {
             _ if !self.roll(Feature::Routes, 60) => return Route::Direct,
             0..4 => (Route::Child, Capability::Jvm),
             4..7 => (Route::ForName, Capability::ForName),
@@ -210,12 +215,12 @@ impl Steps<'_, '_> {
 
     pub fn step(&mut self) -> Step {
         let enabled = || KINDS.iter().filter(|(feature, _)| self.features.contains(*feature));
-        let mut left = self.dice.below(100 + enabled().map(|(_, weight)| weight).sum::<usize>());
+        let mut left = self.choices.below(100 + enabled().map(|(_, weight)| weight).sum::<usize>());
         let kind = enabled()
             .find(|(_, weight)| left.checked_sub(*weight).inspect(|rest| left = *rest).is_none())
             .map(|(feature, _)| *feature);
         let loader = self.loader();
-        let (name, entry) = (self.class(loader), self.dice.below(self.scenario.entries.len()));
+        let (name, entry) = (self.class(loader), self.choices.below(self.scenario.entries.len()));
         match kind {
             Some(Feature::Resources) => self.resource(loader, &name),
             Some(Feature::Packages)
@@ -226,25 +231,25 @@ impl Steps<'_, '_> {
             Some(Feature::Code | Feature::Access) if self.target.has(Capability::Run) => Step::Run { loader, name },
             Some(Feature::Casts) => {
                 let to_loader = self.loader();
-                let to_name = if self.dice.percent(60) { name.clone() } else { self.class(to_loader) };
+                let to_name = if self.choices.percent(60) { name.clone() } else { self.class(to_loader) };
                 Step::Cast { loader, name, to_loader, to_name }
             }
             Some(Feature::Records) => Step::FindLoaded { loader, name },
             Some(Feature::Defines) => {
-                let name = if self.dice.percent(50) {
-                    self.dice.pick(&["p.New", "java.p.New"]).into()
+                let name = if self.choices.percent(50) {
+                    self.choices.pick(&["p.New", "java.p.New"]).into()
                 } else {
-                    self.dice.pick(&self.pool.classes)
+                    self.choices.pick(&self.pool.classes)
                 };
                 Step::Define { loader, name }
             }
             Some(Feature::Arrays) => {
-                let element = if self.dice.percent(20) {
-                    self.dice.pick(&["I", "B", "J", "Z"]).to_owned()
+                let element = if self.choices.percent(20) {
+                    self.choices.pick(&["I", "B", "J", "Z"]).to_owned()
                 } else {
                     format!("L{name};")
                 };
-                Step::load_by(Route::ForName, loader, "[".repeat(self.dice.pick(&[1, 1, 1, 2, 3])) + &element)
+                Step::load_by(Route::ForName, loader, "[".repeat(self.choices.pick(&[1, 1, 1, 2, 3])) + &element)
             }
             Some(Feature::AddEntries) if !self.scenario.entries.is_empty() => Step::AddEntry { loader, entry },
             Some(Feature::Redeploys) if !self.scenario.entries.is_empty() => self.redeploy(entry),
@@ -259,10 +264,10 @@ impl Steps<'_, '_> {
     }
 
     fn resource(&mut self, loader: usize, class: &str) -> Step {
-        let name = match self.dice.below(100) {
+        let name = match self.choices.below(100) {
             0..20 if crate::scenario::names::is_binary_name(class) => class_file(class).into(),
-            20..40 => self.dice.pick(&self.pool.stray_resources),
-            _ => self.dice.pick(&self.pool.resources),
+            20..40 => self.choices.pick(&self.pool.stray_resources),
+            _ => self.choices.pick(&self.pool.resources),
         };
         Step::Resource { loader, name, interrupted: self.roll(Feature::Interrupts, 25) }
     }
@@ -273,19 +278,19 @@ impl Steps<'_, '_> {
         if let Some(successor) = holders.next().cloned().filter(|_| self.scenario.loaders.len() < 12) {
             self.scenario.loaders.push(successor);
         }
-        if self.dice.percent(80) { Step::Rewrite { entry } } else { Step::Delete { entry } }
+        if self.choices.percent(80) { Step::Rewrite { entry } } else { Step::Delete { entry } }
     }
 
     pub fn race(&mut self) -> Step {
         let first = self.loader();
-        let first_name = self.held(first).unwrap_or_else(|| self.dice.pick(&self.pool.classes));
-        let (same_name, forced) = (self.dice.percent(45), self.dice.percent(85));
+        let first_name = self.held(first).unwrap_or_else(|| self.choices.pick(&self.pool.classes));
+        let (same_name, forced) = (self.choices.percent(45), self.choices.percent(85));
         let mut threads = Vec::new();
-        for position in 0..if self.dice.percent(85) { 2 } else { self.dice.within(3..=4) } {
-            let loader = if position == 0 || self.dice.percent(80) { first } else { self.loader() };
+        for position in 0..if self.choices.percent(85) { 2 } else { self.choices.within(3..=4) } {
+            let loader = if position == 0 || self.choices.percent(80) { first } else { self.loader() };
             let name = if position == 0 || same_name { None } else { self.held(loader) };
             let route = Some(self.route()).filter(|route| *route != Route::Module).unwrap_or_default();
-            let pause = (forced && (position == 0 || self.dice.percent(20))).then(|| self.pause());
+            let pause = (forced && (position == 0 || self.choices.percent(20))).then(|| self.pause());
             threads.push(Ask { loader, name: name.unwrap_or_else(|| first_name.clone()), route, pause });
         }
         Step::Race { threads }
@@ -294,11 +299,11 @@ impl Steps<'_, '_> {
     fn pause(&mut self) -> Pause {
         let points = [Pause::Define, Pause::Define, Pause::Package, Pause::Package, Pause::Parent, Pause::Supertype];
         if self.target.has(Capability::Jvm) {
-            self.dice.pick(&points)
+            self.choices.pick(&points)
         } else if self.target.has(Capability::SupertypePause) {
-            self.dice.pick(&[Pause::Define, Pause::Supertype])
+            self.choices.pick(&[Pause::Define, Pause::Supertype])
         } else {
-            self.dice.pick(&points[..1])
+            self.choices.pick(&points[..1])
         }
     }
 }

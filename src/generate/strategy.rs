@@ -4,8 +4,8 @@ use proptest::prelude::{Arbitrary, Rng as _};
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use super::dice::Dice;
-use super::world::Generator;
+use super::block::Generator;
+use super::choices::Choices;
 use crate::profile::{Profile, Target};
 use crate::scenario::Scenario;
 use crate::shrink::Reducer;
@@ -35,7 +35,7 @@ impl Strategy for ScenarioStrategy {
     type Value = Scenario;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let scenario = self.0.roll(&mut Dice::seeded(&[runner.rng().next_u64()]));
+        let scenario = self.0.roll(&mut Choices::seeded(&[runner.rng().next_u64()]));
         Ok(ScenarioTree::new(scenario, |_, _| true))
     }
 }

@@ -379,23 +379,23 @@ fn a_miss_exercises_no_rule_about_finding() {
     assert_eq!(ids, ["miss-is-not-found", "context-loader-kept", "never-hangs", "never-crashes"]);
 }
 
-/// Gets one thing wrong, in a way that `dice` picks.
-fn spoil(seen: &mut Observation, dice: &mut fastrand::Rng) {
+/// Gets one thing wrong, in a way that `choices` picks.
+fn spoil(seen: &mut Observation, choices: &mut fastrand::Rng) {
     let threw = |kind: ErrorKind| Thrown { class: kind.java_name().into(), message: String::new() };
-    let error = threw(dice.choice(EnumSet::<ErrorKind>::all().iter()).unwrap());
-    if dice.usize(..20) == 0 {
+    let error = threw(choices.choice(EnumSet::<ErrorKind>::all().iter()).unwrap());
+    if choices.usize(..20) == 0 {
         *seen = Observation { refused: Some(error), ..Observation::default() };
     } else if let Some(lookup) = &mut seen.lookup {
-        let contents = dice.choice([&mut lookup.url, &mut lookup.stream, &mut lookup.list]).unwrap();
-        match dice.usize(..5) {
+        let contents = choices.choice([&mut lookup.url, &mut lookup.stream, &mut lookup.list]).unwrap();
+        match choices.usize(..5) {
             0 => _ = contents.pop(),
             1 => contents.reverse(),
             2 => contents.extend(contents.first().cloned()),
             3 => *contents = vec![Content::Bytes(Digest::of(b"junk"))],
             _ => *contents = vec![Content::Threw(error)],
         }
-    } else if let Some(answer) = dice.choice(seen.loads.iter_mut()) {
-        match (dice.usize(..6), answer) {
+    } else if let Some(answer) = choices.choice(seen.loads.iter_mut()) {
+        match (choices.usize(..6), answer) {
             (0, Answer::Class(class)) => class.id += 1000,
             (1, Answer::Class(class)) => class.definer = Definer::Loader(0),
             (2, Answer::Class(class)) => class.name = "q.Z".into(),
@@ -413,13 +413,13 @@ fn every_deviation_breaks_a_rule_that_speaks_of_it(#[case] order: Order, #[case]
     let mut target = Target::new(profile);
     target.capabilities -= Capability::Jvm | Capability::Modules | Capability::Run | Capability::Http;
     let (judge, reference) = (Judge::new(&target), Subject::concurrent(move || crate::Reference(order)).rust.unwrap());
-    let (mut stage, mut dice, mut deviations) = (Stage::new().unwrap(), fastrand::Rng::with_seed(1), 0);
+    let (mut stage, mut choices, mut deviations) = (Stage::new().unwrap(), fastrand::Rng::with_seed(1), 0);
     for scenario in Generator::new(&target, 1).scenarios(0..832) {
         let (staged, layout) = (stage.stage(&scenario).unwrap(), Layout::new(&scenario.entries));
         let observations = (reference.run_here)(&Request::new(&scenario, &staged));
         for step in 0..observations.len().min(16) {
             let mut history = History { observations: observations.clone(), ..History::default() };
-            spoil(&mut history.observations[step], &mut dice);
+            spoil(&mut history.observations[step], &mut choices);
             let cases = judge.judge(&scenario, &layout, &staged, &history).cases;
             for case in cases.iter().filter(|case| case.deviation.is_some()) {
                 assert!(!objectors(case).is_empty(), "{case:?}\n{}", scenario.to_toml());

@@ -1,6 +1,6 @@
 //! Works out a subject's order, and the packages that it always delegates. Anything inconsistent is left to be found.
 
-use super::Footing;
+use super::PlainSetup;
 use crate::error::Result;
 use crate::history::{Answer, Content, Observation};
 use crate::profile::{Capability, Exception, NullParent, Profile, Source, Target};
@@ -39,7 +39,7 @@ enum Wanted {
 pub struct Prober<'a> {
     pub session: &'a mut Session,
     pub abilities: &'a Target,
-    pub footing: Footing,
+    pub plain_setup: PlainSetup,
 }
 
 /// An observation, with the file behind its class, its URL, its stream and the first of its list.
@@ -116,10 +116,11 @@ impl Prober<'_> {
     fn contest(&mut self, wanted: Wanted, package: &str, held: [bool; 2]) -> Result<Seen> {
         let (class, resource) = (format!("{package}.p.A"), format!("{}/p/r.txt", package.replace('.', "/")));
         let file = Resource { name: resource.as_str().into(), ..Resource::default() };
-        let full = Entry { resources: vec![file], ..Entry::new(self.footing.kind, [Class::new(class.as_str())]) };
+        let full = Entry { resources: vec![file], ..Entry::new(self.plain_setup.kind, [Class::new(class.as_str())]) };
         let entries =
-            held.map(|held| if held { full.clone() } else { Entry::new(self.footing.kind, [Class::new("q.Z")]) });
-        let parent = Loader { suite: self.abilities.has(Capability::Jvm), ..Loader::new(self.footing.root, [PARENT]) };
+            held.map(|held| if held { full.clone() } else { Entry::new(self.plain_setup.kind, [Class::new("q.Z")]) });
+        let parent =
+            Loader { suite: self.abilities.has(Capability::Jvm), ..Loader::new(self.plain_setup.root, [PARENT]) };
         let step = match wanted {
             Wanted::Class => Step::load(1, class),
             Wanted::Resource => Step::resource(1, resource),
@@ -146,8 +147,9 @@ impl Prober<'_> {
         if !self.abilities.has(Capability::ApplicationLoader) {
             return Ok(NullParent::Bootstrap);
         }
-        let seen =
-            self.see(&Footing { root: Parent::Null, ..self.footing }.scenario(vec![Step::load(0, APPLICATION_CLASS)]))?;
+        let seen = self.see(
+            &PlainSetup { root: Parent::Null, ..self.plain_setup }.scenario(vec![Step::load(0, APPLICATION_CLASS)]),
+        )?;
         Ok(match (&seen.observation.refused, seen.gave_class()) {
             (Some(_), _) => NullParent::Refused,
             (None, true) => NullParent::System,

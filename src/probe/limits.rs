@@ -70,7 +70,7 @@ pub fn find(prober: &mut Prober<'_>, declared: Option<&Profile>) -> Result<Limit
     let mut finder = Finder { prober, limits, asked: 0 };
     finder.refusals()?;
     // A loader that loads nothing at all is broken, not limited.
-    let plain = finder.scenario(vec![holding(finder.prober.footing.kind)], 1, vec![load()]);
+    let plain = finder.scenario(vec![holding(finder.prober.plain_setup.kind)], 1, vec![load()]);
     if declared.is_none() && !finder.shows(&plain, no_class)? {
         finder.absences()?;
     }
@@ -80,7 +80,7 @@ pub fn find(prober: &mut Prober<'_>, declared: Option<&Profile>) -> Result<Limit
 impl Finder<'_, '_> {
     /// One loader over the first `on_path` of `entries`.
     fn scenario(&self, entries: Vec<Entry>, on_path: usize, steps: Vec<Step>) -> Scenario {
-        Scenario::new(vec![Loader::new(self.prober.footing.root, 0..on_path)], entries, steps)
+        Scenario::new(vec![Loader::new(self.prober.plain_setup.root, 0..on_path)], entries, steps)
     }
 
     /// It is asked three times, so that chance is not taken for a limit, and each time for another name, so that
@@ -128,7 +128,7 @@ impl Finder<'_, '_> {
 
     fn refusals(&mut self) -> Result<()> {
         use Capability as C;
-        let plain = holding(self.prober.footing.kind);
+        let plain = holding(self.prober.plain_setup.kind);
         let broken = |damage| Entry { damage: Some(damage), ..Entry::new(EntryKind::Jar, []) };
         for (capability, needs, observed, entries) in [
             (C::Folders, &[][..], "it refuses a folder", vec![holding(EntryKind::Folder)]),
@@ -146,7 +146,7 @@ impl Finder<'_, '_> {
 
     fn absences(&mut self) -> Result<()> {
         use Capability as C;
-        let plain = holding(self.prober.footing.kind);
+        let plain = holding(self.prober.plain_setup.kind);
         let doing = |finder: &Self, entry: &Entry, steps| [finder.scenario(vec![entry.clone()], 1, steps)];
 
         let in_folder = doing(self, &holding(EntryKind::Folder), vec![load()]);

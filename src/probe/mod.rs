@@ -20,12 +20,12 @@ const DEFAULT_RELEASE: u16 = 17;
 
 /// A loader and an entry that the subject is known to accept.
 #[derive(Clone, Copy, Debug)]
-pub struct Footing {
+pub struct PlainSetup {
     pub root: Parent,
     pub kind: EntryKind,
 }
 
-impl Footing {
+impl PlainSetup {
     /// One loader that holds `p.A`.
     pub fn scenario(self, steps: Vec<Step>) -> Scenario {
         Scenario::new(vec![Loader::new(self.root, [0])], vec![Entry::new(self.kind, [Class::new("p.A")])], steps)
@@ -35,7 +35,7 @@ impl Footing {
 /// All that is known of a subject before the search.
 pub struct Probed {
     pub target: Target,
-    pub footing: Footing,
+    pub plain_setup: PlainSetup,
     pub limits: Limits,
 }
 
@@ -46,14 +46,14 @@ pub fn probe(
     declared: Option<&Profile>,
     started: impl Fn(),
 ) -> Result<Probed> {
-    let (abilities, footing) = abilities(session, subject)?;
+    let (abilities, plain_setup) = abilities(session, subject)?;
     started();
-    let mut prober = infer::Prober { session, abilities: &abilities, footing };
+    let mut prober = infer::Prober { session, abilities: &abilities, plain_setup };
     let profile = declared.cloned().map_or_else(|| prober.order(), Ok)?;
     let limits = limits::find(&mut prober, declared)?;
-    check_siblings(session, footing, &profile)?;
+    check_siblings(session, plain_setup, &profile)?;
     let profile = limits.capabilities().iter().fold(profile, Profile::without);
-    Ok(Probed { target: abilities.declaring(profile), footing, limits })
+    Ok(Probed { target: abilities.declaring(profile), plain_setup, limits })
 }
 
 /// The last observation of `scenario`; `None` if the subject was lost, which the search will report.
@@ -63,21 +63,21 @@ fn observe(session: &mut Session, scenario: &Scenario) -> Result<Option<Observat
 }
 
 /// Starts the subject, and gives what it can do whatever its profile says.
-fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Footing)> {
+fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainSetup)> {
     let greeting = session.start(true)?;
-    let footing = footing(session)?;
+    let plain_setup = plain_setup(session)?;
     let release = greeting.release.unwrap_or(DEFAULT_RELEASE);
     let mut capabilities = !Capability::opt_in() | subject.has | greeting.has.iter().copied().collect::<EnumSet<_>>();
     capabilities -= greeting.lacks.iter().copied().collect::<EnumSet<_>>();
     let mut keep_if = |capability, present: bool| _ = present || capabilities.remove(capability);
-    keep_if(Capability::ApplicationLoader, footing.root == Parent::Application);
+    keep_if(Capability::ApplicationLoader, plain_setup.root == Parent::Application);
     keep_if(Capability::CaseSensitiveFiles, session.stage.is_case_sensitive());
     keep_if(Capability::SealedClasses, release >= 17);
 
     // A program that merely overlooks `suite` would pass the probe for it.
     keep_if(Capability::Jvm, subject.launcher.is_java() || greeting.has.contains(&Capability::Jvm));
     keep_if(Capability::LockOwners, greeting.has.contains(&Capability::LockOwners));
-    for (probed, scenario, shown) in probes(footing) {
+    for (probed, scenario, shown) in probes(plain_setup) {
         let present = observe(session, &scenario)?.is_none_or(|seen| {
             // A subject that failed to load the class has not shown that it lacks what comes after.
             let loaded = seen.refused.is_none() && seen.loads.iter().all(|answer| matches!(answer, Answer::Class(_)));
@@ -85,7 +85,7 @@ fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, Footin
         });
         probed.iter().for_each(|capability| keep_if(capability, present));
     }
-    Ok((Target { profile: Profile::default(), capabilities, release }, footing))
+    Ok((Target { profile: Profile::default(), capabilities, release }, plain_setup))
 }
 
 impl Target {
@@ -99,12 +99,12 @@ impl Target {
     }
 }
 
-fn footing(session: &mut Session) -> Result<Footing> {
+fn plain_setup(session: &mut Session) -> Result<PlainSetup> {
     let (mut built, mut refusal) = (None, None);
     for root in [Parent::Application, Parent::Null] {
         for kind in [EntryKind::Jar, EntryKind::Folder] {
-            let footing = Footing { root, kind };
-            let scenario = footing.scenario(vec![Step::load(0, "p.A")]);
+            let plain_setup = PlainSetup { root, kind };
+            let scenario = plain_setup.scenario(vec![Step::load(0, "p.A")]);
             let executed = session.run_one(&scenario, Mode::Shared)?;
             match executed.history.observations.first() {
                 Some(Observation { unsupported: true, .. }) => {}
@@ -112,13 +112,13 @@ fn footing(session: &mut Session) -> Result<Footing> {
                     refusal.get_or_insert(Describer { scenario: &scenario, staged: &executed.staged }.thrown(thrown));
                 }
                 Some(Observation { loads, .. }) if matches!(loads[..], [Answer::Class(_)]) => {
-                    return Ok(footing);
+                    return Ok(plain_setup);
                 }
-                _ => _ = built.get_or_insert(footing),
+                _ => _ = built.get_or_insert(plain_setup),
             }
         }
-        if let Some(footing) = built {
-            return Ok(footing);
+        if let Some(plain_setup) = built {
+            return Ok(plain_setup);
         }
     }
     Err(Error::Start(match refusal {
@@ -128,9 +128,9 @@ fn footing(session: &mut Session) -> Result<Footing> {
 }
 
 /// Refuses a profile that names siblings if the subject has no way to take them.
-fn check_siblings(session: &mut Session, footing: Footing, profile: &Profile) -> Result<()> {
-    let mut scenario = footing.scenario(vec![Step::load(1, "p.A")]);
-    scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(footing.root, [0]) });
+fn check_siblings(session: &mut Session, plain_setup: PlainSetup, profile: &Profile) -> Result<()> {
+    let mut scenario = plain_setup.scenario(vec![Step::load(1, "p.A")]);
+    scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(plain_setup.root, [0]) });
     if profile.uses_siblings() && observe(session, &scenario)?.is_some_and(|seen| seen.unsupported) {
         let advice =
             "give the factory a method link(ClassLoader loader, ClassLoader sibling), or the adapter its link method";
@@ -141,33 +141,33 @@ fn check_siblings(session: &mut Session, footing: Footing, profile: &Profile) ->
 
 type Probe = (EnumSet<Capability>, Scenario, fn(&Observation) -> bool);
 
-fn probes(footing: Footing) -> Vec<Probe> {
+fn probes(plain_setup: PlainSetup) -> Vec<Probe> {
     use Capability as C;
     let (loader, name) = (0, || Name::from("p.A"));
-    let doing = |probed: EnumSet<Capability>, step| -> Probe { (probed, footing.scenario(vec![step]), |_| true) };
-    let mut counting = footing.scenario(vec![Step::Run { loader, name: name() }]);
+    let doing = |probed: EnumSet<Capability>, step| -> Probe { (probed, plain_setup.scenario(vec![step]), |_| true) };
+    let mut counting = plain_setup.scenario(vec![Step::Run { loader, name: name() }]);
     counting.entries_mut()[0].classes[0].code = Some(Code::Count);
-    let mut beside_suite = footing.scenario(vec![Step::load(1, "p.A")]);
-    beside_suite.loaders.push(Loader { suite: true, ..Loader::new(footing.root, [0]) });
+    let mut beside_suite = plain_setup.scenario(vec![Step::load(1, "p.A")]);
+    beside_suite.loaders.push(Loader { suite: true, ..Loader::new(plain_setup.root, [0]) });
 
     let pausing = Ask { pause: Some(Pause::Supertype), ..Ask::new(loader, name()) };
-    let mut inheriting = footing.scenario(vec![Step::Race { threads: vec![pausing; 2] }]);
+    let mut inheriting = plain_setup.scenario(vec![Step::Race { threads: vec![pausing; 2] }]);
     inheriting.entries_mut()[0].classes =
         vec![Class { extends: Some("p.B".into()), ..Class::new(name()) }, Class::new("p.B")];
 
     vec![
         (C::SupertypePause.into(), inheriting, |seen| seen.events.iter().any(|event| event.1 == Moment::Paused)),
-        (C::ResourceUrls.into(), footing.scenario(vec![Step::resource(loader, "p/A.class")]), |seen| !seen.no_urls),
+        (C::ResourceUrls.into(), plain_setup.scenario(vec![Step::resource(loader, "p/A.class")]), |seen| !seen.no_urls),
         (C::Jvm.into(), beside_suite, |_| true),
         (C::Run.into(), counting, |seen| seen.returned.is_some()),
         (
             C::Cast.into(),
-            footing.scenario(vec![Step::Cast { loader, name: name(), to_loader: loader, to_name: name() }]),
+            plain_setup.scenario(vec![Step::Cast { loader, name: name(), to_loader: loader, to_name: name() }]),
             |seen| seen.assignable.is_some(),
         ),
         (
             C::PackageAttributes | C::CodeSource | C::Sealing,
-            footing.scenario(vec![Step::Inspect { loader, name: name() }]),
+            plain_setup.scenario(vec![Step::Inspect { loader, name: name() }]),
             |seen| seen.origin.is_some(),
         ),
         doing(C::ForName.into(), Step::load_by(Route::ForName, loader, name())),

@@ -1,4 +1,4 @@
-//! How rules are found, chosen and blamed. `suites/faulty.rs` shows that each catches a loader.
+//! How rules are found, chosen and blamed. `suites/tests/faulty.rs` shows that each catches a loader.
 
 use enumset::{EnumSet, enum_set};
 use rstest::rstest;

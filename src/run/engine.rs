@@ -16,7 +16,7 @@ use super::tally::Tally;
 use super::trials::SubjectTrials;
 use crate::error::Result;
 use crate::judge::Judge;
-use crate::probe::{self, Footing};
+use crate::probe::{self, PlainSetup};
 use crate::profile::Target;
 use crate::report::Report;
 use crate::rules::{RULES, Rule};
@@ -33,7 +33,7 @@ pub struct Engine<'a> {
     check: &'a Check,
     pub target: Target,
     judge: Judge,
-    pub footing: Footing,
+    pub plain_setup: PlainSetup,
     sessions: Vec<Session>,
     pace: Arc<Pace>,
     triage: Triage,
@@ -67,9 +67,10 @@ impl<'a> Engine<'a> {
             ledger.note(format!("No policy or profile was given. Inferred: {}.", probed.target.profile));
         }
         ledger.limits = probed.limits;
-        let (target, footing, triage, tally) = (probed.target, probed.footing, Triage::default(), Tally::default());
+        let (target, plain_setup, triage, tally) =
+            (probed.target, probed.plain_setup, Triage::default(), Tally::default());
         let judge = check.judge(&target);
-        let mut engine = Self { check, target, judge, footing, sessions, pace, triage, tally, ledger, started };
+        let mut engine = Self { check, target, judge, plain_setup, sessions, pace, triage, tally, ledger, started };
         for entry in accepted {
             let stale = match entry.lacks {
                 Some(capability) => engine.ledger.limits.has_ruled_out(capability),

@@ -60,7 +60,7 @@ impl Check {
     pub fn exhaust(&self, bound: Bound) -> Result<Report> {
         let mut engine = Engine::start(self)?;
         engine.ledger.share = Some(Share { run: format!("the exhaustive run of {bound:?}"), ..self.share() });
-        let scenarios = bound.scenarios(engine.footing.root, engine.footing.kind);
+        let scenarios = bound.scenarios(engine.plain_setup.root, engine.plain_setup.kind);
         engine.explore(&Listed::new(scenarios, 4 * BLOCK as usize, self.shard), self.fail_fast, None)?;
         engine.finish()
     }

@@ -58,9 +58,9 @@ pub fn require_room() -> Result<()> {
 pub struct Guarded(pub Arc<dyn Launcher>);
 
 impl Launcher for Guarded {
-    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
-        let (instance, greeting) = Instance::start(&*self.0, describe, patience)?;
-        let guard = Guard { launcher: Arc::clone(&self.0), patience, instance, waiting: VecDeque::new(), sent: 0 };
+    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+        let (instance, greeting) = Instance::start(&*self.0, describe, timeout)?;
+        let guard = Guard { launcher: Arc::clone(&self.0), timeout, instance, waiting: VecDeque::new(), sent: 0 };
         Ok((Box::new(guard), greeting))
     }
 
@@ -76,9 +76,9 @@ struct Instance {
 }
 
 impl Instance {
-    fn start(launcher: &dyn Launcher, describe: bool, patience: Duration) -> Result<(Self, Greeting)> {
+    fn start(launcher: &dyn Launcher, describe: bool, timeout: Duration) -> Result<(Self, Greeting)> {
         require_room()?;
-        let (driver, greeting) = launcher.start(describe, patience)?;
+        let (driver, greeting) = launcher.start(describe, timeout)?;
         let tables = driver.processes().into_iter().filter_map(|process| Table::of(&process));
         let tables = tables.map(|table| table.require_room("the subject").map(|free| (table, free)));
         Ok((Self { tables: tables.collect::<Result<_>>()?, driver }, greeting))
@@ -95,7 +95,7 @@ impl Instance {
 
 struct Guard {
     launcher: Arc<dyn Launcher>,
-    patience: Duration,
+    timeout: Duration,
     instance: Instance,
     /// Requests that the subject has not been sent yet.
     waiting: VecDeque<Arc<Request>>,
@@ -108,16 +108,16 @@ impl Driver for Guard {
         self.waiting.extend(requests.iter().cloned());
     }
 
-    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History> {
+    fn receive(&mut self, request: &Request, timeout: Duration) -> Result<History> {
         if self.sent == 0 {
             let capacity = self.instance.capacity();
             if capacity.is_none() {
-                self.instance = Instance::start(&*self.launcher, false, self.patience)?.0;
+                self.instance = Instance::start(&*self.launcher, false, self.timeout)?.0;
             }
             self.sent = capacity.unwrap_or(1).min(self.waiting.len());
             self.instance.driver.send(&self.waiting.drain(..self.sent).collect::<Vec<_>>());
         }
         self.sent = self.sent.saturating_sub(1);
-        self.instance.driver.receive(request, patience)
+        self.instance.driver.receive(request, timeout)
     }
 }

@@ -11,7 +11,7 @@ use crate::history::History;
 /// Starts instances of one subject.
 pub trait Launcher: Send + Sync {
     /// With `describe`, the greeting is complete, even if that takes building a loader.
-    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)>;
+    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)>;
 
     /// Whether its drivers know [`super::protocol::Mode`].
     fn is_java(&self) -> bool {
@@ -25,7 +25,7 @@ pub trait Driver: Send {
     fn send(&mut self, requests: &[Arc<Request>]);
 
     /// The history of the oldest unanswered request. After a loss or a deadlock the driver is spent.
-    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History>;
+    fn receive(&mut self, request: &Request, timeout: Duration) -> Result<History>;
 
     /// The folders under `/proc` of the processes that it has to itself.
     fn processes(&self) -> Vec<PathBuf> {

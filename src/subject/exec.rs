@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::child::Process;
 use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver};
-use super::patience::TICK;
 use super::protocol::Greeting;
+use super::silence::TICK;
 use crate::error::{Error, Result};
 
 /// A program and its arguments.
@@ -35,14 +35,14 @@ impl Exec {
 }
 
 impl Launcher for Exec {
-    fn start(&self, _: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+    fn start(&self, _: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         let process = Process::spawn(command, false)
             .map_err(|error| Error::Start(format!("cannot run {}: {error}", self.program.display())))?;
         let (input, output) =
             process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
-        LineDriver::greet(process, self.form, TimedReader::new(input), output, patience)
+        LineDriver::greet(process, self.form, TimedReader::new(input), output, timeout)
     }
 }
 

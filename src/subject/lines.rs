@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::child::Process;
 use super::driver::Driver;
-use super::patience::{Patience, Watched};
 use super::protocol::{Ending, Greeting, Request, VERSION, is_deadlock, parse_reply};
 use super::rust::compact;
+use super::silence::{SilenceTimer, Watched};
 use crate::error::{Error, Result};
 use crate::history::{History, Loss};
 use crate::scenario::Step;
@@ -29,7 +29,7 @@ pub enum Form {
 
 pub struct LineDriver {
     form: Form,
-    /// Times out every [`super::patience::TICK`].
+    /// Times out every [`super::silence::TICK`].
     input: BufReader<Box<dyn Read + Send>>,
     /// Feeds a thread, so that a subject which does not read cannot block the suite.
     output: Sender<Vec<u8>>,
@@ -43,7 +43,7 @@ impl LineDriver {
         form: Form,
         input: impl Read + Send + 'static,
         mut writer: impl Write + Send + 'static,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<(Box<dyn Driver>, Greeting)> {
         let (output, queue) = mpsc::channel::<Vec<u8>>();
         std::thread::spawn(move || queue.iter().try_for_each(|bytes| writer.write_all(&bytes)));
@@ -54,7 +54,7 @@ impl LineDriver {
             line: Vec::new(),
             process,
         };
-        match driver.read_line(patience * START_FACTOR)? {
+        match driver.read_line(timeout * START_FACTOR)? {
             Some(Loss::Hang) => Err(Error::Start(format!(
                 "the subject wrote no greeting in time: it must first write {{\"protocol\":{VERSION}}} and flush{}",
                 driver.process.last_output()
@@ -76,7 +76,7 @@ impl LineDriver {
 
     /// Reads the next line that is not blank.
     fn read_line(&mut self, limit: Duration) -> Result<Option<Loss>> {
-        let mut patience = Patience::new(limit, Watched::Group(self.process.group));
+        let mut timer = SilenceTimer::new(limit, Watched::Group(self.process.group));
         self.line.clear();
         loop {
             let room = MAX_LINE_BYTES - self.line.len() as u64;
@@ -87,7 +87,7 @@ impl LineDriver {
                 Ok(1..) if self.line.trim_ascii().is_empty() => {}
                 Ok(1..) if self.line.ends_with(b"\n") => return Ok(None),
                 Err(error) if is_silence(&error) && self.process.exit_status().is_none() => {
-                    if patience.is_exhausted() {
+                    if timer.is_exhausted() {
                         return Ok(Some(Loss::Hang));
                     }
                 }
@@ -143,10 +143,10 @@ impl Driver for LineDriver {
         let _ = self.output.send(bytes);
     }
 
-    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History> {
+    fn receive(&mut self, request: &Request, timeout: Duration) -> Result<History> {
         let mut history = History { observations: Vec::with_capacity(request.steps.len()), ..History::default() };
         for step in request.steps.iter().map(|command| Some(&command.step)).chain([None]) {
-            history.loss = self.read_line(patience)?;
+            history.loss = self.read_line(timeout)?;
             if history.loss.is_some() {
                 break;
             }

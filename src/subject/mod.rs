@@ -6,9 +6,9 @@ mod driver;
 mod exec;
 pub mod java;
 mod lines;
-mod patience;
 pub mod protocol;
 pub mod rust;
+mod silence;
 
 use std::sync::Arc;
 

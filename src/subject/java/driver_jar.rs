@@ -5,7 +5,7 @@ use std::fs;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
-use super::jdk::Jdk;
+use super::tools::JavaTools;
 use crate::error::{Doing, Result};
 use crate::files::{listing, write_atomically};
 use crate::scenario::Entry;
@@ -33,7 +33,7 @@ const DRIVER: &[(&str, &str)] = sources![
 ];
 
 /// It is compiled on first use. Its classes are Java 8, so any JDK's will do.
-pub fn driver_jar(jdk: &Jdk, scratch: &Scratch) -> Result<PathBuf> {
+pub fn driver_jar(jdk: &JavaTools, scratch: &Scratch) -> Result<PathBuf> {
     let name = format!("driver-{:016x}.jar", foldhash::quality::FixedState::default().hash_one(DRIVER));
     let cached = dirs::cache_dir().map(|cache| cache.join("loadercheck").join(&name));
     let bytes = match cached.as_deref().and_then(read_cached) {
@@ -64,7 +64,7 @@ fn read_cached(path: &Path) -> Option<Vec<u8>> {
     (!jar.is_empty() && checksum(jar) == *sum).then(|| jar.to_vec())
 }
 
-fn build(jdk: &Jdk, scratch: &Scratch) -> Result<Vec<u8>> {
+fn build(jdk: &JavaTools, scratch: &Scratch) -> Result<Vec<u8>> {
     let out = scratch.path().join("driver");
     let sources: Vec<_> = DRIVER.iter().map(|(file, _)| scratch.path().join(file)).collect();
     sources.iter().zip(DRIVER).try_for_each(|(path, (_, text))| fs::write(path, text).doing("write", path))?;

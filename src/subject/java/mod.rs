@@ -2,25 +2,25 @@
 
 mod connect;
 mod driver_jar;
-mod jdk;
 mod options;
 mod source;
+mod tools;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub use jdk::Jdk;
 pub use options::UserOptions;
+pub use tools::JavaTools;
 
 use connect::Port;
 
 use super::child::Process;
 use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver, START_FACTOR};
-use super::patience::{Patience, TICK, Watched};
 use super::protocol::Greeting;
+use super::silence::{SilenceTimer, TICK, Watched};
 use crate::error::{Doing, Error, Result};
 use crate::reference::jar_members;
 use crate::scenario::EntryKind;
@@ -57,7 +57,7 @@ impl JavaLoader {
 /// A Java subject that is compiled and ready to start.
 #[derive(Debug)]
 pub struct Jvm {
-    pub jdk: Jdk,
+    pub jdk: JavaTools,
     /// The binary name of the loader or factory.
     pub class: String,
     /// How the user named it.
@@ -73,7 +73,7 @@ pub struct Jvm {
 impl Jvm {
     pub fn prepare(subject: &JavaLoader) -> Result<Self> {
         super::descriptors::require_room()?;
-        let (jdk, scratch) = (Jdk::find(subject.java.as_deref())?, Scratch::new()?);
+        let (jdk, scratch) = (JavaTools::find(subject.java.as_deref())?, Scratch::new()?);
         jdk.check_options(&subject.jvm_options)?;
         let mut classpath: Vec<_> = subject.classpath.iter().flat_map(std::env::split_paths).collect();
         let (driver, class) = std::thread::scope(|scope| {
@@ -130,7 +130,7 @@ fn join<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<OsString> {
 
 impl Launcher for Jvm {
     /// The protocol goes over a socket, since a loader may write to any standard stream.
-    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let failed = |error| Error::Start(format!("cannot connect to the JVM: {error}"));
         let port = Port::open().map_err(failed)?;
         // What a loader leaves in its temporary folder goes with ours.
@@ -143,7 +143,7 @@ impl Launcher for Jvm {
         command.env("LOADERCHECK_TOKEN", &port.token).stdin(Stdio::piped());
         let process =
             Process::spawn(command, true).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;
-        let mut waiting = Patience::new(patience * START_FACTOR, Watched::Group(process.group));
+        let mut waiting = SilenceTimer::new(timeout * START_FACTOR, Watched::Group(process.group));
         let mut last_look = Instant::now();
         let give_up = || {
             if last_look.elapsed() < TICK {
@@ -156,7 +156,7 @@ impl Launcher for Jvm {
             return Err(Error::Start(format!("the JVM did not start: {}", process.obituary())));
         };
         socket.set_read_timeout(Some(TICK)).and_then(|()| socket.set_nodelay(true)).map_err(failed)?;
-        LineDriver::greet(process, Form::Json, socket.try_clone().map_err(failed)?, socket, patience)
+        LineDriver::greet(process, Form::Json, socket.try_clone().map_err(failed)?, socket, timeout)
     }
 
     fn is_java(&self) -> bool {

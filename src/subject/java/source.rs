@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::jdk::Jdk;
+use super::tools::JavaTools;
 use crate::error::{Doing, Error, Result};
 use crate::files::listing;
 use crate::input::read_text;
 
 /// Compiles `source`, and the sources beside it that it uses, into `scratch/subject`. Gives the class's name.
-pub fn compile_subject(jdk: &Jdk, source: &Path, classpath: &OsString, scratch: &Path) -> Result<String> {
+pub fn compile_subject(jdk: &JavaTools, source: &Path, classpath: &OsString, scratch: &Path) -> Result<String> {
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
     let text = read_text(source)?;
     // javac refuses a byte order mark.

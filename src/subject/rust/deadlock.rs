@@ -17,16 +17,16 @@ use crate::subject::protocol::{Command, Greeting, Request};
 pub struct SeesDeadlocks(pub Arc<dyn Launcher>);
 
 impl Launcher for SeesDeadlocks {
-    fn start(&self, describe: bool, patience: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
-        let (driver, mut greeting) = self.0.start(describe, patience)?;
+    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+        let (driver, mut greeting) = self.0.start(describe, timeout)?;
         greeting.has.push(Capability::LockOwners);
-        Ok((Box::new(Watcher { launcher: Arc::clone(&self.0), start_patience: patience, driver }), greeting))
+        Ok((Box::new(Watcher { launcher: Arc::clone(&self.0), start_timeout: timeout, driver }), greeting))
     }
 }
 
 struct Watcher {
     launcher: Arc<dyn Launcher>,
-    start_patience: Duration,
+    start_timeout: Duration,
     driver: Box<dyn Driver>,
 }
 
@@ -35,16 +35,16 @@ impl Driver for Watcher {
         self.driver.send(requests);
     }
 
-    fn receive(&mut self, request: &Request, patience: Duration) -> Result<History> {
-        let mut history = self.driver.receive(request, patience)?;
+    fn receive(&mut self, request: &Request, timeout: Duration) -> Result<History> {
+        let mut history = self.driver.receive(request, timeout)?;
         if history.loss != Some(Loss::Hang) {
             return Ok(history);
         }
         let Some(serial) = one_by_one(request, history.observations.len()).map(Arc::new) else { return Ok(history) };
         // The stuck instance goes first, in case it spins.
-        self.driver = self.launcher.start(false, self.start_patience)?.0;
+        self.driver = self.launcher.start(false, self.start_timeout)?.0;
         self.driver.send(std::slice::from_ref(&serial));
-        if self.driver.receive(&serial, patience)?.observations.len() == serial.steps.len() {
+        if self.driver.receive(&serial, timeout)?.observations.len() == serial.steps.len() {
             let stuck = Stuck {
                 thread: "a thread of the race".into(),
                 lock: "a lock".into(),

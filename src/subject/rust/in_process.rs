@@ -13,8 +13,8 @@ use super::panics;
 use crate::error::{Error, Result};
 use crate::history::{History, Loss, Observation};
 use crate::subject::driver::{Driver, Launcher};
-use crate::subject::patience::{Patience, TICK, Watched};
 use crate::subject::protocol::{Greeting, Request, VERSION};
+use crate::subject::silence::{SilenceTimer, TICK, Watched};
 
 pub struct InProcess<A: Adapter> {
     pub make: Arc<dyn Fn() -> A + Send + Sync>,
@@ -85,7 +85,7 @@ impl Driver for ThreadDriver {
     }
 
     fn receive(&mut self, _: &Request, limit: Duration) -> Result<History> {
-        let mut waiting: Option<(usize, Patience)> = None;
+        let mut waiting: Option<(usize, SilenceTimer)> = None;
         loop {
             if let Some(history) = self.done.lock().histories.pop_front() {
                 return Ok(history);
@@ -101,9 +101,9 @@ impl Driver for ThreadDriver {
                 Err(RecvTimeoutError::Timeout) => {
                     let steps = done.observations.len();
                     waiting.take_if(|(earlier, _)| *earlier != steps);
-                    let (_, patience) =
-                        waiting.get_or_insert_with(|| (steps, Patience::new(limit, self.watched.clone())));
-                    if patience.is_exhausted() {
+                    let (_, timer) =
+                        waiting.get_or_insert_with(|| (steps, SilenceTimer::new(limit, self.watched.clone())));
+                    if timer.is_exhausted() {
                         let observations = done.observations.clone();
                         return Ok(History { observations, loss: Some(Loss::Hang), ..History::default() });
                     }

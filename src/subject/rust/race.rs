@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::panics;
 use crate::history::{Event, Moment};
 use crate::scenario::{Ask, Pause};
-use crate::subject::patience::Watched;
+use crate::subject::silence::Watched;
 
 /// How long a thread gets before a paused one goes on anyway: where the system tells whether it
 /// sleeps, and where it does not.
