@@ -55,6 +55,7 @@ impl<'a> Objection<'a> {
             ask: call.scenario().steps[call.step()].asks().into_iter().nth(call.position()),
             touched: Vec::new(),
             laws: vec![rule],
+            predicted: false,
         };
         Case { step: call.step(), aspect: self.aspect(), facts, deviation: Some(Box::new(deviation)) }
     }

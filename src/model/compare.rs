@@ -268,6 +268,7 @@ impl Comparer<'_> {
             ask: asks.into_iter().nth(position),
             touched: self.model.walk.touched_names(),
             laws: Vec::new(),
+            predicted: true,
         };
         let facts = self.model.walk.facts | self.context;
         self.cases.push(Case { step: self.step, aspect, facts, deviation: Some(Box::new(deviation)) });

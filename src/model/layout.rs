@@ -45,7 +45,12 @@ impl<'a> Layout<'a> {
                     Candidate { entry: index, file, release: class.release, late: class.late, padding: class.padding };
                 layout.classes.entry(&class.name).or_default().push(candidate);
                 layout.packages.insert((index, package(&class.name)));
+                layout.packages.extend(class.name.match_indices('.').map(|(end, _)| (index, &class.name[..end])));
             }
+            // A folder of resources is the package's too. Only its first part is spelled as a package is.
+            layout
+                .packages
+                .extend(entry.resources.iter().filter_map(|file| Some((index, file.name.split_once('/')?.0))));
         }
         layout
     }

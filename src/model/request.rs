@@ -30,6 +30,7 @@ impl<'a> Model<'a> {
             }
             None => {
                 self.note(Fact::OddName);
+                self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
                 // A file that the name happens to reach may define its package before it fails.
                 self.unsure_if(route == Route::Module, Unjudged::ModuleRoute);
                 self.unsure_if(self.layout.facts.contains(Fact::Sealed), Unjudged::OddNameReachesFile);

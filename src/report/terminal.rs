@@ -11,6 +11,7 @@ use crate::rules;
 use crate::scenario::Step;
 
 const LABEL_WIDTH: usize = 12;
+const SHOWN_VARIANTS: usize = 8;
 const STACK_FRAMES: usize = 12;
 
 /// A labelled block of lines.
@@ -52,7 +53,8 @@ pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) 
     block(&mut out, "stock", found.stock.iter().map(|stock| format!("URLClassLoader gives {stock}")));
     block(&mut out, "flaky", found.flaky.map(recurrence));
     block(&mut out, "also breaks", found.also.chunks(3).map(|rules| rules.join(", ")));
-    block(&mut out, "also with", found.variants.iter().map(variant));
+    let more = found.variants.len().checked_sub(SHOWN_VARIANTS + 1).map(|more| format!("and {} more", more + 1));
+    block(&mut out, "also with", found.variants.iter().take(SHOWN_VARIANTS).map(variant).chain(more));
     block(&mut out, "source", rule.map(|rule| rule.source.to_owned()));
     block(&mut out, "replay", found.replay.clone());
     block(&mut out, "reproducer", found.repro.iter().map(|path| path.display().to_string()));
@@ -66,11 +68,13 @@ pub(super) fn recurrence(Rate { failed, runs }: Rate) -> String {
     }
 }
 
-/// Its files and its last step, with what came of that.
+/// Its files and its steps, with what came of them.
 pub(super) fn variant(Variant { content, observed, .. }: &Variant) -> String {
-    let last = content.steps.last().map(|step| describe::step(content, step));
-    let parts: Vec<_> = describe::files(content).into_iter().chain(last).collect();
-    format!("{:.200}: {:.100}", parts.join("; "), observed.lines().next().unwrap_or_default())
+    let steps = content.steps.iter().map(|step| describe::step(content, step));
+    let parts: Vec<_> = describe::files(content).into_iter().chain(steps).collect();
+    let cut =
+        |text: &str, most: usize| format!("{text:.most$}{}", if text.chars().count() > most { "..." } else { "" });
+    format!("{}: {}", cut(&parts.join("; "), 200), cut(observed.lines().next().unwrap_or_default(), 100))
 }
 
 /// The finding's steps, with the closing of the loaders if that is what failed.

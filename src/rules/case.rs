@@ -303,6 +303,8 @@ pub struct Deviation {
     pub touched: Vec<(usize, Name)>,
     /// The rules whose law objects to it.
     pub laws: Vec<&'static Rule>,
+    /// The model objects to it too, so it is known which answer is the wrong one.
+    pub predicted: bool,
 }
 
 impl Case {

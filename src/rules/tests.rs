@@ -18,6 +18,7 @@ fn case(aspect: Aspect, facts: EnumSet<Fact>, symptom: Option<Symptom>) -> Case 
         ask: None,
         touched: Vec::new(),
         laws: Vec::new(),
+        predicted: true,
     };
     Case { step: 0, aspect, facts, deviation: symptom.map(deviation).map(Box::new) }
 }

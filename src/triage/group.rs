@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::traits::{Attribute, Detail, WAYS_OF_ASKING};
 use super::{Finding, Recurrence, Traits};
-use crate::rules::{Aspect, Fact};
+use crate::rules::{Aspect, Fact, Symptom};
 use crate::shrink::size;
 
 /// Two values of one attribute may well be two faults. This many are taken for one that is about the attribute.
@@ -17,6 +17,8 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
         let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
         overlap(a, b)
             || are_one_chance(a, b)
+            || is_a_contradiction_beside(a, b)
+            || give_a_wrong_name(a, b)
             || differ_in_a_route(a, b)
             || is_deadlock_on_the_monitor(a, b)
             || has_the_trigger_of(a, b)
@@ -29,6 +31,7 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
         (
             Reverse(rule.level),
             *recurrence != Recurrence::Always,
+            !witness.deviation().predicted,
             is_resource,
             parts(findings[each]),
             trigger.traits.len(),
@@ -48,8 +51,12 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
     for cause in &mut causes {
         let votes =
             |member: usize| cause.iter().filter(|&&other| findings[other].rule.id == findings[member].rule.id).count();
+        let first = findings[cause[0]];
         let leaders = (0..cause.len()).filter(|&place| {
-            may_lead(cause[place], cause[0]) && parts(findings[cause[place]]) <= parts(findings[cause[0]])
+            let member = findings[cause[place]];
+            may_lead(cause[place], cause[0])
+                && member.trigger.failure.aspect == first.trigger.failure.aspect
+                && parts(member) <= parts(first)
         });
         let head = leaders.min_by_key(|&place| Reverse(votes(cause[place]))).unwrap_or(0);
         cause[..=head].rotate_right(1);
@@ -83,7 +90,7 @@ fn has_the_trigger_of(a: &Finding, b: &Finding) -> bool {
         && trigger.details.iter().all(|each| other.details.contains(each) || each.0 == Attribute::Size && is_large)
 }
 
-/// They break one rule, and either need one special circumstance, or one needs all that the other does.
+/// They break one rule, and either share its circumstance or a special one, or one needs all that the other does.
 fn overlap(a: &Finding, b: &Finding) -> bool {
     let (first, second) = (&a.trigger.traits, &b.trigger.traits);
     let special = |traits: &Traits| traits.facts - WAYS_OF_ASKING;
@@ -96,7 +103,10 @@ fn overlap(a: &Finding, b: &Finding) -> bool {
     };
     a.rule.id == b.rule.id
         && a.rate.is_some() == b.rate.is_some()
-        && (!special(first).is_disjoint(second.facts) || is_within(first, second) || is_within(second, first))
+        && (a.rule.check.is_about(first.facts & second.facts)
+            || !special(first).is_disjoint(second.facts)
+            || is_within(first, second)
+            || is_within(second, first))
 }
 
 /// They fail alike, and differ only in the entry point, or in which stranger has the class.
@@ -110,12 +120,28 @@ fn differ_in_a_route(a: &Finding, b: &Finding) -> bool {
 
 /// Both come and go on lookups of one sort, and `b` needs all that `a` does. Chance strikes any method and any route.
 fn are_one_chance(a: &Finding, b: &Finding) -> bool {
-    let aspects = a.trigger.failure.aspect | b.trigger.failure.aspect;
     let special = Traits { facts: a.trigger.traits.facts - WAYS_OF_ASKING, ..a.trigger.traits.clone() };
-    a.rate.is_some()
-        && b.rate.is_some()
-        && [Aspect::CLASSES, Aspect::RESOURCES].iter().any(|sort| sort.is_superset(aspects))
-        && special.is_subset(&b.trigger.traits)
+    a.rate.is_some() && b.rate.is_some() && are_of_one_sort(a, b) && special.is_subset(&b.trigger.traits)
+}
+
+/// Only a law objects to `b`: two answers disagree, where nothing says which is wrong. A loader that is known to give
+/// wrong answers of that sort in a smaller scenario will do that.
+fn is_a_contradiction_beside(a: &Finding, b: &Finding) -> bool {
+    !b.witness.deviation().predicted
+        && are_of_one_sort(a, b)
+        && a.rate.is_some() == b.rate.is_some()
+        && parts(a) <= parts(b)
+}
+
+/// Only a loader that lets the file name the class can do this, whatever leads it to the wrong file.
+fn give_a_wrong_name(a: &Finding, b: &Finding) -> bool {
+    [a, b].iter().all(|finding| finding.trigger.failure.symptom == Symptom::WrongName)
+}
+
+/// Both are about classes, or both about resources.
+fn are_of_one_sort(a: &Finding, b: &Finding) -> bool {
+    let aspects = a.trigger.failure.aspect | b.trigger.failure.aspect;
+    [Aspect::CLASSES, Aspect::RESOURCES].iter().any(|sort| sort.is_superset(aspects))
 }
 
 /// A loader that needs its own monitor deadlocks on it.

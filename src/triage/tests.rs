@@ -116,6 +116,7 @@ impl Script {
                 ask: scenario.steps[step].asks().first().cloned(),
                 touched: Vec::new(),
                 laws: Vec::new(),
+                predicted: true,
             };
             let case = Case { step, aspect, facts, deviation: Some(Box::new(deviation)) };
             let kind = Kind::of(scenario, &History::default(), &case).unwrap();

@@ -100,6 +100,7 @@ fn the_verdict_follows_the_expectation() {
                 ask: None,
                 touched: Vec::new(),
                 laws: Vec::new(),
+                predicted: true,
             };
             let case = &Case { step, aspect, facts: <_>::default(), deviation: None };
             let fault = Fault {
