@@ -19,6 +19,7 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
             || are_one_chance(a, b)
             || is_a_contradiction_beside(a, b)
             || give_a_wrong_name(a, b)
+            || need_the_same_oddity(a, b)
             || differ_in_a_route(a, b)
             || is_deadlock_on_the_monitor(a, b)
             || has_the_trigger_of(a, b)
@@ -136,6 +137,15 @@ fn is_a_contradiction_beside(a: &Finding, b: &Finding) -> bool {
 /// Only a loader that lets the file name the class can do this, whatever leads it to the wrong file.
 fn give_a_wrong_name(a: &Finding, b: &Finding) -> bool {
     [a, b].iter().all(|finding| finding.trigger.failure.symptom == Symptom::WrongName)
+}
+
+/// They go wrong in one way, on the same oddity of a name or a file, whatever is done with it.
+fn need_the_same_oddity(a: &Finding, b: &Finding) -> bool {
+    let (first, second) = (&a.trigger.traits, &b.trigger.traits);
+    a.trigger.failure.symptom == b.trigger.failure.symptom
+        && are_of_one_sort(a, b)
+        && telling_details(first).next().is_some()
+        && telling_details(first).all(|each| second.details.contains(each))
 }
 
 /// Both are about classes, or both about resources.
