@@ -3,7 +3,7 @@
 use super::entries::{DEFECTS, FOLDER_NAMES, JAR_NAMES};
 use super::pool::{ODD, UNUSUAL, UNUSUAL_RESOURCES};
 use crate::scenario::names::class_file;
-use crate::scenario::{Damage, EntryKind, Scenario};
+use crate::scenario::{Damage, EntryKind, Name, Resource, Scenario, Step};
 use crate::shrink::edited;
 
 const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Damage::Truncated];
@@ -39,4 +39,24 @@ pub fn variations(scenario: &Scenario) -> Vec<Scenario> {
         }
     }
     all
+}
+
+/// With a resource in place of each class, and a lookup in place of each load. `None` if it has no load.
+pub fn as_resources(scenario: &Scenario) -> Option<Scenario> {
+    let file = |class: &str| Name::from(class.replace('.', "/") + ".txt");
+    let mut copy = scenario.clone();
+    for step in &mut copy.steps {
+        if let Step::Load { loader, name, interrupted, .. } = step {
+            *step = Step::Resource { loader: *loader, name: file(name), interrupted: *interrupted };
+        }
+    }
+    for entry in copy.entries_mut() {
+        let classes = entry.classes.drain(..);
+        entry.resources.extend(classes.map(|class| Resource {
+            name: file(&class.name),
+            padding: class.padding,
+            release: class.release,
+        }));
+    }
+    (copy.steps != scenario.steps).then_some(copy)
 }

@@ -10,7 +10,7 @@ mod structure;
 
 pub use attributes::PADDINGS;
 pub use excerpt::{excerpt, shortcuts, up_to_step};
-pub use structure::without_unused;
+pub use structure::{plainer_steps, without_unused};
 
 use crate::scenario::{Scenario, Step};
 

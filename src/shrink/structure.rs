@@ -157,7 +157,7 @@ pub fn simplify_step(scenario: &Scenario, n: usize) -> Option<Scenario> {
         .steps
         .iter()
         .enumerate()
-        .flat_map(|(index, step)| plainer(scenario, step).into_iter().map(move |option| (index, option)));
+        .flat_map(|(index, step)| plainer_steps(scenario, step).into_iter().map(move |option| (index, option)));
     let (index, replacement) = options.into_iter().nth(n)?;
     Some(edited(scenario, |copy| {
         if let (Step::AddEntry { loader, entry }, true) = (&scenario.steps[index], replacement.is_empty()) {
@@ -167,7 +167,8 @@ pub fn simplify_step(scenario: &Scenario, n: usize) -> Option<Scenario> {
     }))
 }
 
-fn plainer(scenario: &Scenario, step: &Step) -> Vec<Vec<Step>> {
+/// What could stand in for `step`: its loads, or a load of a class that it leads to.
+pub fn plainer_steps(scenario: &Scenario, step: &Step) -> Vec<Vec<Step>> {
     let loads: Vec<_> = step.asks().into_iter().map(|ask| Step::load_by(ask.route, ask.loader, ask.name)).collect();
     let mut options: Vec<_> = loads.iter().map(|load| vec![load.clone()]).collect();
     options.push(loads);

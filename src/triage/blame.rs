@@ -7,8 +7,8 @@ use super::violation::{Failure, Kind, Violation};
 use crate::history::ErrorKind;
 use crate::rules::{self, Aspect, Case, Expected, Fact, Level, Rule};
 use crate::scenario::names::{class_file, is_binary_name};
-use crate::scenario::{Class, Loader, Name, Route, Scenario, Step};
-use crate::shrink::{edited, without_unused};
+use crate::scenario::{Class, Entry, Loader, Name, Route, Scenario, Step};
+use crate::shrink::{edited, plainer_steps, without_unused};
 
 /// Each is run for every minimum, so a large one is asked only about its first names.
 const MAX_NAMES: usize = 12;
@@ -82,7 +82,8 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
         let classes = copy.entries_mut().iter_mut().flat_map(|entry| &mut entry.classes);
         classes.for_each(|class| *class = plain_class(class));
     });
-    let earlier_loads = scenario.steps.iter().flat_map(Step::asks).map(|ask| Step::load(ask.loader, ask.name));
+    let earlier_loads =
+        scenario.steps.iter().flat_map(Step::asks).map(|ask| Step::load_by(ask.route, ask.loader, ask.name));
     let in_plain_files = parts(minimum).chain(earlier_loads.take(MAX_NAMES));
 
     let earlier_steps =
@@ -92,6 +93,7 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
         .chain(each_file_alone(minimum).into_iter().map(|question| (question, true)))
         .chain(with_one_plain_copy(minimum).into_iter().map(|question| (question, may_miss)))
         .chain(with_fewer_copies(minimum).into_iter().map(|question| (question, may_miss)))
+        .chain(with_a_parent_that_has_it(minimum).map(|question| (question, may_miss)))
         .chain(in_plain_files.map(|load| (Scenario { steps: vec![load], ..plain.clone() }, may_miss)))
         .chain(with_less_history(minimum).into_iter().map(|question| (question, may_miss)))
         .filter(|(question, _)| question != scenario);
@@ -122,10 +124,14 @@ fn ending(minimum: &Violation, last: impl IntoIterator<Item = Step>) -> Scenario
     edited(&minimum.scenario, |copy| _ = copy.steps.splice(minimum.case.step.., last))
 }
 
-/// Without one earlier step; and a race or a cast as one load after another, in both orders.
+/// Without one earlier step, or with a plainer one; and a race or a cast as one load after another, in both orders.
 fn with_less_history(minimum: &Violation) -> Vec<Scenario> {
     let without = |index| edited(&minimum.scenario, |copy| _ = copy.steps.remove(index));
     let mut scenarios: Vec<_> = (0..minimum.case.step).take(MAX_NAMES).map(without).collect();
+    for (index, step) in minimum.scenario.steps.iter().enumerate().take(minimum.case.step.min(MAX_NAMES)) {
+        let replaced = |steps| edited(&minimum.scenario, |copy| _ = copy.steps.splice(index..=index, steps));
+        scenarios.extend(plainer_steps(&minimum.scenario, step).into_iter().map(replaced));
+    }
     let asks = minimum.scenario.steps[minimum.case.step].asks();
     if asks.len() > 1 {
         let loads = || asks.iter().map(|ask| Step::load_by(ask.route, ask.loader, ask.name.clone()));
@@ -176,4 +182,15 @@ fn with_fewer_copies(minimum: &Violation) -> Vec<Scenario> {
     let emptied = |index: usize| edited(&minimum.scenario, |copy| copy.entries_mut()[index].resources.clear());
     let entries = if minimum.case.aspect == Aspect::List { minimum.scenario.entries.len() } else { 0 };
     (0..entries).take(MAX_NAMES).map(emptied).collect()
+}
+
+/// A loader of the suite's that throws for a class gets a good copy instead.
+fn with_a_parent_that_has_it(minimum: &Violation) -> Option<Scenario> {
+    let failing = minimum.scenario.loaders.iter().position(|loader| !loader.fails.is_empty())?;
+    Some(edited(&minimum.scenario, |copy| {
+        let classes = std::mem::take(&mut copy.loaders[failing].fails).into_iter().map(Class::new);
+        let entry = Entry::new(copy.entries.first().map(|entry| entry.kind).unwrap_or_default(), classes);
+        copy.loaders[failing].path.insert(0, copy.entries.len());
+        copy.entries_mut().push(entry);
+    }))
 }

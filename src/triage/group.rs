@@ -122,16 +122,16 @@ fn differ_in_a_route(a: &Finding, b: &Finding) -> bool {
 /// Both come and go on lookups of one sort, and `b` needs all that `a` does. Chance strikes any method and any route.
 fn are_one_chance(a: &Finding, b: &Finding) -> bool {
     let special = Traits { facts: a.trigger.traits.facts - WAYS_OF_ASKING, ..a.trigger.traits.clone() };
-    a.rate.is_some() && b.rate.is_some() && are_of_one_sort(a, b) && special.is_subset(&b.trigger.traits)
+    a.rate.is_some()
+        && b.rate.is_some()
+        && a.trigger.is_of_the_sort_of(&b.trigger)
+        && special.is_subset(&b.trigger.traits)
 }
 
 /// Only a law objects to `b`: two answers disagree, where nothing says which is wrong. A loader that is known to give
-/// wrong answers of that sort in a smaller scenario will do that.
+/// wrong answers of that sort will do that.
 fn is_a_contradiction_beside(a: &Finding, b: &Finding) -> bool {
-    !b.witness.deviation().predicted
-        && are_of_one_sort(a, b)
-        && a.rate.is_some() == b.rate.is_some()
-        && parts(a) <= parts(b)
+    !b.witness.deviation().predicted && a.trigger.is_of_the_sort_of(&b.trigger) && a.rate.is_some() == b.rate.is_some()
 }
 
 /// Only a loader that lets the file name the class can do this, whatever leads it to the wrong file.
@@ -143,15 +143,9 @@ fn give_a_wrong_name(a: &Finding, b: &Finding) -> bool {
 fn need_the_same_oddity(a: &Finding, b: &Finding) -> bool {
     let (first, second) = (&a.trigger.traits, &b.trigger.traits);
     a.trigger.failure.symptom == b.trigger.failure.symptom
-        && are_of_one_sort(a, b)
+        && a.trigger.is_of_the_sort_of(&b.trigger)
         && telling_details(first).next().is_some()
         && telling_details(first).all(|each| second.details.contains(each))
-}
-
-/// Both are about classes, or both about resources.
-fn are_of_one_sort(a: &Finding, b: &Finding) -> bool {
-    let aspects = a.trigger.failure.aspect | b.trigger.failure.aspect;
-    [Aspect::CLASSES, Aspect::RESOURCES].iter().any(|sort| sort.is_superset(aspects))
 }
 
 /// A loader that needs its own monitor deadlocks on it.

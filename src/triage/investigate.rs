@@ -4,10 +4,10 @@ use super::minimize::{minimize, trigger};
 use super::patterns::Pattern;
 use super::reproduce::{self, LEAST_RECURRENCES, every_time, patiently, steadily};
 use super::trial::{Effort, Isolation, Runner};
-use super::violation::Violation;
+use super::violation::{Kind, Violation};
 use super::{Recurrence, Triage, blame};
 use crate::error::Result;
-use crate::generate::variations;
+use crate::generate::{as_resources, variations};
 use crate::scenario::Scenario;
 use crate::shrink::size;
 
@@ -121,6 +121,12 @@ impl Triage {
             return Ok(Some(pattern));
         }
         let trigger = trigger(runner, &minimum, effort)?;
+        let is_needed =
+            |pattern: &&Pattern| pattern.recurrence == Recurrence::Always && pattern.trigger.is_needed_by(&trigger);
+        let needed = self.patterns.iter().find(is_needed).map(|pattern| pattern.finding);
+        if let Some(finding) = needed {
+            return Ok(Some(self.add_consequence(&minimum, trigger, recurrence, finding)));
+        }
         for question in blame::questions(&minimum) {
             let Some(answer) = runner.find(question.scenario.clone(), effort, |seen| question.is_answered_by(seen))?
             else {
@@ -131,9 +137,7 @@ impl Triage {
                 || size(&plainer.scenario) < size(&minimum.scenario)
             {
                 let Some(root) = self.explain(runner, plainer, recurrence, effort)? else { return Ok(None) };
-                let finding = self.patterns[root].finding;
-                self.findings[finding].consequences.push(blame::rule(&minimum, &trigger));
-                return Ok(Some(self.patterns.add(trigger, recurrence, finding)));
+                return Ok(Some(self.add_consequence(&minimum, trigger, recurrence, self.patterns[root].finding)));
             }
         }
         Ok(match recurrence {
@@ -150,9 +154,18 @@ impl Triage {
         })
     }
 
+    fn add_consequence(&mut self, minimum: &Violation, trigger: Kind, recurrence: Recurrence, finding: usize) -> usize {
+        self.findings[finding].consequences.push(blame::rule(minimum, &trigger));
+        self.patterns.add(trigger, recurrence, finding)
+    }
+
     /// Tries the other defects, odd names and so on in place of those of `minimum`. Each that fails is a finding, so
     /// that which of them a baseline has does not depend on which the search happened to meet.
     fn add_variations(&mut self, runner: &mut Runner<'_>, minimum: &Violation, effort: Effort) -> Result<()> {
+        // What goes wrong with a class often does with a resource in its place. That is queued if it is news.
+        if let Some(with_resources) = as_resources(&minimum.scenario) {
+            runner.find(with_resources, Effort::once(effort.isolation), |_| false)?;
+        }
         for variation in variations(&minimum.scenario).into_iter().filter(|each| *each != *minimum.scenario) {
             let is_new = |seen: &Violation| {
                 minimum.is_repeated_by(seen) && self.patterns.find(&seen.kind, Recurrence::Always).is_none()

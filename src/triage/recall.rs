@@ -22,6 +22,8 @@ const ATTEMPTS: usize = 384;
 pub struct Fingerprint {
     aspect: Aspect,
     symptom: Symptom,
+    /// The guilty step, counting from 1.
+    step: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     recurs: Recurrence,
     /// It was seen not to show in a jar.
@@ -33,7 +35,13 @@ impl Fingerprint {
     pub fn of(finding: &Finding) -> Self {
         let failure = &finding.trigger.failure;
         let folders_only = finding.trigger.traits.has_folder();
-        Self { aspect: failure.aspect, symptom: failure.symptom, recurs: finding.recurrence, folders_only }
+        Self {
+            aspect: failure.aspect,
+            symptom: failure.symptom,
+            step: finding.witness.case.step + 1,
+            recurs: finding.recurrence,
+            folders_only,
+        }
     }
 
     /// Its witness is not expected to fail, so it cannot go stale either.
@@ -43,7 +51,7 @@ impl Fingerprint {
 
     /// Failures that cannot be repeated are told apart only by how they show.
     pub fn covers_rare(self, finding: &Finding) -> bool {
-        self.is_rare() && self == Self::of(finding)
+        self.is_rare() && self == Self { step: self.step, ..Self::of(finding) }
     }
 }
 
@@ -57,14 +65,18 @@ impl Triage {
         rule: Option<&Rule>,
         fingerprint: Option<Fingerprint>,
     ) -> Result<Option<usize>> {
-        let wanted = |seen: &Violation| {
-            let is_last = seen.case.step + 1 >= witness.steps.len() || seen.kind.failure.is_fatal();
-            is_last
-                && seen.case.property().zip(rule).is_none_or(|(property, rule)| property == rule)
-                && match fingerprint {
-                    Some(print) => (print.aspect, print.symptom) == (seen.case.aspect, seen.kind.failure.symptom),
-                    None => rule.is_none_or(|rule| rules::broken_by(&seen.case).any(|broken| broken.id == rule.id)),
+        let wanted = |seen: &Violation, isolation: Isolation| {
+            let is_at = |step: usize| seen.case.step + 1 == step || seen.kind.failure.is_fatal();
+            match fingerprint {
+                Some(print) => {
+                    is_at(print.step) && (print.aspect, print.symptom) == (seen.case.aspect, seen.kind.failure.symptom)
                 }
+                // In a subject that has run anything else, an earlier step may fail for the state that was left.
+                None => {
+                    (is_at(witness.steps.len()) || isolation == Isolation::Fresh)
+                        && rule.is_none_or(|rule| rules::broken_by(&seen.case).any(|broken| broken.id == rule.id))
+                }
+            }
         };
         // A flaky entry must not come to cover a newer fault that breaks its witness every time.
         let was_flaky = fingerprint.is_some_and(|print| print.recurs == Recurrence::Sometimes);
@@ -91,16 +103,16 @@ fn show(
     runner: &mut Runner<'_>,
     witness: Arc<Scenario>,
     was_flaky: bool,
-    wanted: impl Fn(&Violation) -> bool,
+    wanted: impl Fn(&Violation, Isolation) -> bool,
 ) -> Result<Option<(Violation, Effort)>> {
     // The witness of a stateful fault may fail too early in a subject that has run anything else.
     let steady: &[_] = if was_flaky { &[] } else { &[Isolation::Shared, Isolation::Fresh] };
     for &isolation in steady {
         let effort = Effort { isolation, attempts: 1, repeats: 2 };
-        if let Some(seen) = runner.find(Arc::clone(&witness), effort, &wanted)? {
+        if let Some(seen) = runner.find(Arc::clone(&witness), effort, |seen| wanted(seen, isolation))? {
             return Ok(Some((seen, Effort::once(isolation))));
         }
     }
     let effort = Effort { isolation: Isolation::Shared, attempts: ATTEMPTS, repeats: 0 };
-    Ok(runner.find(witness, effort, wanted)?.map(|seen| (seen, effort)))
+    Ok(runner.find(witness, effort, |seen| wanted(seen, effort.isolation))?.map(|seen| (seen, effort)))
 }

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use enumset::{EnumSet, enum_set};
 
 use crate::rules::Fact;
-use crate::scenario::names::{element, is_binary_name};
+use crate::scenario::names::{array_element, element, is_binary_name};
 use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
 
 /// What the model's facts are too coarse to tell.
@@ -100,8 +100,15 @@ impl Traits {
         if traits.facts.remove(Fact::DefinedElsewhere) {
             traits.facts |= Fact::Repeat;
         }
-        if traits.facts.contains(Fact::AfterFailure) {
-            traits.facts -= Fact::AfterUnrelated;
+        // The second of each pair comes with the first, and would make one trigger look like part of another.
+        for (exact, implied) in [
+            (Fact::AfterFailure, Fact::AfterUnrelated),
+            (Fact::RepeatedFailure, Fact::AfterFailure),
+            (Fact::Closed, Fact::OtherClosed),
+        ] {
+            if traits.facts.contains(exact) {
+                traits.facts -= implied;
+            }
         }
         if let Some(step) = scenario.steps.get(step) {
             traits.note_step(scenario, step, refused);
@@ -167,6 +174,7 @@ impl Traits {
         let class_file = resource.and_then(|name| name.strip_suffix(".class")).map(|stem| stem.replace('/', "."));
         let asks = step.asks();
         let asked = asks.iter().map(|ask| element(&ask.name)).chain(class_file.as_deref());
+        let asked = asked.filter(|name| array_element(name).is_none());
         let names: Vec<_> = asked.flat_map(|name| linked_from(name, &entries)).collect();
         if matches!(step, Step::Race { .. }) {
             // The model works a race out as one load after another, so these facts depend on which thread is first.

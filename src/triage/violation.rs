@@ -54,6 +54,25 @@ impl Kind {
         })
     }
 
+    /// Both are about classes, or both about resources.
+    pub fn is_of_the_sort_of(&self, other: &Self) -> bool {
+        let aspects = self.failure.aspect | other.failure.aspect;
+        [Aspect::CLASSES, Aspect::RESOURCES].iter().any(|sort| sort.is_superset(aspects))
+    }
+
+    /// Whether `minimum` needs this whole trigger, and something more that makes it show in another way. It then stops
+    /// failing once the trigger is taken out. That says nothing of a trigger that most steps have, or that any race has.
+    pub fn is_needed_by(&self, minimum: &Self) -> bool {
+        let routes = Fact::ForName | Fact::Module | Fact::ResolveFlag | Fact::AsParent;
+        let common = (WAYS_OF_ASKING - routes) | Fact::RaceForOne | Fact::RaceForSeveral;
+        let is_special = !self.traits.facts.is_subset(common) || self.traits.specifics().next().is_some();
+        let needed = Traits { facts: self.traits.facts - Fact::Own, ..self.traits.clone() };
+        is_special
+            && self.is_of_the_sort_of(minimum)
+            && needed.is_subset(&minimum.traits)
+            && !minimum.traits.are_just(&self.traits)
+    }
+
     /// Whether `other` shows in the same way, and has all these traits.
     pub fn includes(&self, other: &Self) -> bool {
         self.failure == other.failure && self.traits.is_subset(&other.traits)
