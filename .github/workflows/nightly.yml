@@ -62,9 +62,10 @@ jobs:
       matrix:
         command:
           - cargo test --release --test long -- --ignored --nocapture
+          - cargo test --release --test pairs --test verdicts -- --ignored --nocapture
           - cargo install --locked cargo-fuzz && suites/tools/fuzz/run 600
           - suites/tools/agreement/run
-          - suites/third-party/java/run.py
+          - suites/third-party/java/run.py --seeds 4160
           - .ci/nightly/install
           - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:

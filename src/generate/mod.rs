@@ -18,4 +18,4 @@ pub use block::{BLOCK, Generator};
 pub use choices::Choices;
 pub use mutate::Mutator;
 pub use strategy::{ScenarioStrategy, ScenarioTree};
-pub use variations::{as_resources, variations};
+pub use variations::{as_resources, closed_in_a_child, variations};

@@ -2,15 +2,18 @@
 
 use super::entries::{DEFECTS, FOLDER_NAMES, JAR_NAMES};
 use super::pool::{ODD, UNUSUAL, UNUSUAL_RESOURCES};
+use crate::profile::Capability;
 use crate::scenario::names::class_file;
-use crate::scenario::{Damage, EntryKind, Name, Resource, Scenario, Step};
+use crate::scenario::{Damage, EntryKind, Loader, Name, Parent, Resource, Scenario, Step};
 use crate::shrink::edited;
 
 const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Damage::Truncated];
 
 /// Each differs in one defect, one odd name, one awkward file name or one kind of damage. Some are not valid.
-pub fn variations(scenario: &Scenario) -> Vec<Scenario> {
+/// None needs what the subject lacks, going by `has`.
+pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<Scenario> {
     let mut all = Vec::new();
+    let can_be_written = |name: &&&str| name.is_ascii() || has(Capability::UnicodeFiles);
     let names = scenario.distinct_names();
     for (old, is_resource) in &names {
         let is_class_file = *is_resource && old.ends_with(".class");
@@ -19,7 +22,11 @@ pub fn variations(scenario: &Scenario) -> Vec<Scenario> {
             let class = sort.iter().find(|&&name| is_class_file && class_file(name) == **old);
             let (old, is_resource) = class.map_or((&**old, *is_resource), |class| (class, false));
             if sort.contains(&old) {
-                all.extend(sort.iter().map(|new| edited(scenario, |copy| copy.rename(old, new, is_resource))));
+                all.extend(
+                    sort.iter()
+                        .filter(can_be_written)
+                        .map(|new| edited(scenario, |copy| copy.rename(old, new, is_resource))),
+                );
             }
         }
     }
@@ -27,12 +34,17 @@ pub fn variations(scenario: &Scenario) -> Vec<Scenario> {
         for (file, _) in entry.classes.iter().enumerate().filter(|(_, class)| class.defect.is_some()) {
             let planted =
                 |&defect| edited(scenario, |copy| copy.entries_mut()[index].classes[file].defect = Some(defect));
-            all.extend(DEFECTS.iter().map(planted));
+            all.extend(DEFECTS.iter().filter(|_| has(Capability::FormatChecks)).map(planted));
         }
         if entry.file_name.is_some() {
             let called =
                 |&name: &&str| edited(scenario, |copy| copy.entries_mut()[index].file_name = Some(name.into()));
-            all.extend(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES }.iter().map(called));
+            all.extend(
+                if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES }
+                    .iter()
+                    .filter(can_be_written)
+                    .map(called),
+            );
         }
         if entry.damage.is_some() {
             all.extend(DAMAGES.map(|damage| edited(scenario, |copy| copy.entries_mut()[index].damage = Some(damage))));
@@ -59,4 +71,18 @@ pub fn as_resources(scenario: &Scenario) -> Option<Scenario> {
         }));
     }
     (copy.steps != scenario.steps).then_some(copy)
+}
+
+/// With a new, empty child doing what a loader did until it was closed. `None` if none is closed.
+pub fn closed_in_a_child(scenario: &Scenario) -> Option<Scenario> {
+    let closing =
+        |(index, step): (usize, &Step)| if let Step::Dispose { loader } = step { Some((index, *loader)) } else { None };
+    let (last, closed) = scenario.steps.iter().enumerate().find_map(closing)?;
+    let child = scenario.loaders.len();
+    Some(edited(scenario, |copy| {
+        copy.loaders.push(Loader::new(Parent::Loader(closed), []));
+        for step in &mut copy.steps[..=last] {
+            step.visit_mut(|loader| *loader = if *loader == closed { child } else { *loader }, |_| ());
+        }
+    }))
 }

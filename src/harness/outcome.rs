@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::profile::Capability;
 use crate::report::{Counterexample, Report, RuleResult, Standing, Status, printable, terminal};
-use crate::rules::Rule;
+use crate::rules::{self, Level, Rule};
 
 /// How one rule's test ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub enum Outcome {
 /// The outcome of each of `rules`. If the run is not to be trusted, one of them fails and none has held.
 pub fn outcomes(result: &Result<Report, String>, rules: &[&Rule]) -> Vec<Outcome> {
     let (mut outcomes, trouble) = match result {
-        Ok(report) => (rules.iter().map(|rule| outcome(report, rule)).collect(), trouble(report)),
+        Ok(report) => (rules.iter().map(|rule| outcome_among(report, rule, rules)).collect(), trouble(report)),
         Err(error) => (vec![Outcome::Held; rules.len()], Some(error.clone())),
     };
     if let Some(trouble) = trouble
@@ -45,6 +45,21 @@ fn trouble(report: &Report) -> Option<String> {
         (report.exit_code() == 2).then(|| "no rule was exercised".into())
     } else {
         Some(gaps.join("\n"))
+    }
+}
+
+/// A filter may leave out the test of the cause that breaks `rule`. Then the test of `rule` fails in its place.
+fn outcome_among(report: &Report, rule: &Rule, rules: &[&Rule]) -> Outcome {
+    let own = outcome(report, rule);
+    let is_left_out = |result: &&RuleResult| rules.iter().all(|rule| rule.id != result.id);
+    let breaks = |found: &Counterexample| found.accepted.is_none() && found.also.iter().any(|id| id == rule.id);
+    let mut failing = report.rules.iter().filter(is_left_out).filter(|result| report.fails_on(result));
+    let cause = failing.find(|result| result.findings().any(breaks)).and_then(|result| rules::find(&result.id).ok());
+    match cause {
+        Some(cause) if (report.strict || rule.level == Level::Must) && !matches!(own, Outcome::Failed(_)) => {
+            outcome(report, cause)
+        }
+        _ => own,
     }
 }
 

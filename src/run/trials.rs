@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::judge::Judge;
 use crate::model::Describer;
-use crate::profile::{Profile, Target};
+use crate::profile::{Capability, Profile, Target};
 use crate::rules::Case;
 use crate::scenario::Scenario;
 use crate::session::{Executed, Session};
@@ -51,6 +51,10 @@ impl Trials for SubjectTrials<'_> {
 
     fn admits(&self, scenario: &Scenario) -> bool {
         self.judge.target.takes_paths_of(scenario)
+    }
+
+    fn has(&self, capability: Capability) -> bool {
+        self.judge.target.has(capability)
     }
 }
 

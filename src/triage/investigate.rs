@@ -7,7 +7,7 @@ use super::trial::{Effort, Isolation, Runner};
 use super::violation::{Kind, Violation};
 use super::{Recurrence, Triage, blame};
 use crate::error::Result;
-use crate::generate::{as_resources, variations};
+use crate::generate::{as_resources, closed_in_a_child};
 use crate::scenario::Scenario;
 use crate::shrink::size;
 
@@ -162,11 +162,12 @@ impl Triage {
     /// Tries the other defects, odd names and so on in place of those of `minimum`. Each that fails is a finding, so
     /// that which of them a baseline has does not depend on which the search happened to meet.
     fn add_variations(&mut self, runner: &mut Runner<'_>, minimum: &Violation, effort: Effort) -> Result<()> {
-        // What goes wrong with a class often does with a resource in its place. That is queued if it is news.
-        if let Some(with_resources) = as_resources(&minimum.scenario) {
-            runner.find(with_resources, Effort::once(effort.isolation), |_| false)?;
+        // What goes wrong with a class often does with a resource, and what a loader's close breaks, its child's may.
+        // That is queued if it is news.
+        for relative in [as_resources(&minimum.scenario), closed_in_a_child(&minimum.scenario)].into_iter().flatten() {
+            runner.find(relative, Effort::once(effort.isolation), |_| false)?;
         }
-        for variation in variations(&minimum.scenario).into_iter().filter(|each| *each != *minimum.scenario) {
+        for variation in runner.variations(&minimum.scenario).into_iter().filter(|each| *each != *minimum.scenario) {
             let is_new = |seen: &Violation| {
                 minimum.is_repeated_by(seen) && self.patterns.find(&seen.kind, Recurrence::Always).is_none()
             };

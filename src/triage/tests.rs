@@ -143,6 +143,10 @@ impl Trials for Script {
     fn admits(&self, _: &Scenario) -> bool {
         true
     }
+
+    fn has(&self, _: crate::profile::Capability) -> bool {
+        true
+    }
 }
 
 /// One loader with all of `classes` in one entry, and a load of each.

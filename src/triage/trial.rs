@@ -6,6 +6,8 @@ use foldhash::HashSet;
 
 use super::violation::{Kind, Violation};
 use crate::error::Result;
+use crate::generate::variations;
+use crate::profile::Capability;
 use crate::scenario::Scenario;
 
 /// What earlier scenarios can have left behind for a trial.
@@ -25,6 +27,8 @@ pub trait Trials {
 
     /// Whether the subject takes the scenario's paths.
     fn admits(&self, scenario: &Scenario) -> bool;
+
+    fn has(&self, capability: Capability) -> bool;
 }
 
 /// How hard a failure is looked for.
@@ -57,6 +61,11 @@ impl<'a> Runner<'a> {
     /// `kinds` are those that have been seen before.
     pub fn new(trials: &'a mut dyn Trials, kinds: &'a mut HashSet<Kind>) -> Self {
         Self { trials, kinds, met: Vec::new() }
+    }
+
+    /// The variations of `scenario` that the subject can be judged on.
+    pub fn variations(&self, scenario: &Scenario) -> Vec<Scenario> {
+        variations(scenario, |capability| self.trials.has(capability))
     }
 
     /// The first violation that is `wanted` of each run that has one.

@@ -28,7 +28,9 @@ fn report(folder: &Path, file: &str) -> Report {
 }
 
 fn outcomes(report: &Report) -> BTreeMap<&str, (Status, u64)> {
-    report.rules.iter().map(|rule| (rule.id.as_str(), (rule.status, rule.exercised))).collect()
+    // Every shard probes for limits, so that count grows with the shards.
+    let searched = report.rules.iter().filter(|rule| rule.id != "classpath/limits-declared");
+    searched.map(|rule| (rule.id.as_str(), (rule.status, rule.exercised))).collect()
 }
 
 /// The reference loader, declared with an order that it does not have.

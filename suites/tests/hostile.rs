@@ -38,7 +38,9 @@ fn failed(report: &Report) -> Vec<&str> {
 #[case::overflows_its_stack("overflow", "definition/truncated")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_lost_jvm_is_a_shrunk_finding_and_the_run_goes_on(#[case] how: &str, #[case] rule: &str) {
-    let report = java("Hostile", how).timeout(Duration::from_secs(1)).run().unwrap();
+    // Filling a heap takes a busy machine more than a second.
+    let seconds = if how == "memory" { 20 } else { 1 };
+    let report = java("Hostile", how).timeout(Duration::from_secs(seconds)).run().unwrap();
     assert_eq!(failed(&report), [rule], "{report}");
     let found = report.rule(rule).unwrap().counterexample.as_ref().unwrap();
     assert_eq!((found.loaders, found.classes, found.steps, report.scenarios), (1, 1, 1, CASES), "{report}");
@@ -216,7 +218,7 @@ fn a_program_is_not_blamed_for_a_shortcut(#[case] old: &str, #[case] new: &str) 
 }
 
 #[test]
-fn off_a_jvm_falling_back_after_a_parents_error_is_a_finding_of_its_own() {
+fn off_a_jvm_swallowed_errors_are_one_cause_and_no_unchecked_defect_is_planted() {
     let swallowing = "    def load(self, name):
         try:
             return self.strictly(name)
@@ -229,7 +231,9 @@ fn off_a_jvm_falling_back_after_a_parents_error_is_a_finding_of_its_own() {
 
     def strictly(self, name):";
     let report = edited_python_example("    def load(self, name: str) -> Json | None:", swallowing);
-    assert_eq!(failed(&report), ["definition/wrong-name", "definition/no-fallback"], "{report}");
+    assert_eq!(failed(&report), ["definition/wrong-name"], "{report}");
+    let found = report.rule("definition/wrong-name").unwrap().counterexample.as_ref().unwrap();
+    assert_eq!(found.also, ["definition/no-fallback"], "{report}");
 }
 
 #[rstest]

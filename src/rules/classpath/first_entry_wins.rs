@@ -12,5 +12,5 @@ pub static RULE: Rule = Rule {
     source: "Javadoc of URLClassLoader: URLs are searched in the order given",
     needs: &[Capability::SeveralEntries],
     scope: Scope::Entry,
-    check: each_of(Aspect::LOOKUPS).when(set!(Fact::SeveralCopies)).broken_by(set!(Symptom::WrongCopy | Symptom::Misordered)),
+    check: each_of(set!(Aspect::CLASSES | Aspect::Url | Aspect::List)).when(set!(Fact::SeveralCopies)).broken_by(set!(Symptom::WrongCopy | Symptom::Misordered)),
 };

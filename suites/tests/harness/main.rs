@@ -150,6 +150,11 @@ fn a_skip_names_the_method_that_would_lift_it() {
     }
 }
 
+fn a_rule_fails_in_place_of_a_cause_that_is_filtered_out() {
+    let run = Run::new("caches-globally", "", &["delegation/sibling-invisible"]);
+    run.shows("FAILED delegation/child-invisible").fails_only("delegation/sibling-invisible");
+}
+
 fn streams_are_judged_once_an_adapter_has_them() {
     assert_eq!(Run::new("streams-the-first", "", &["resources/"]).outcome("resources/stream-agrees"), "ok");
     Run::new("streams-the-last", "", &["resources/"]).fails_only("resources/stream-agrees");
@@ -201,6 +206,7 @@ fn main() -> ExitCode {
         a_deadlock_at_a_supertype_is_forced_and_named,
         a_broken_should_is_shown_and_counted,
         a_skip_names_the_method_that_would_lift_it,
+        a_rule_fails_in_place_of_a_cause_that_is_filtered_out,
         streams_are_judged_once_an_adapter_has_them,
         under_nextest_only_what_held_passes_under_its_own_name,
     ];
