@@ -13,6 +13,8 @@ use crate::shrink::size;
 
 /// How often a violation is shrunk again after it has ended in a finding whose trigger it did not have.
 const RETRIES: usize = 3;
+/// The runs that a new copy of the subject must pass before state, and not chance, is taken for the cause.
+const CLEAN_RUNS: usize = 8;
 
 impl Triage {
     /// Tries each way in which a failure can recur, the most reliable first.
@@ -34,7 +36,9 @@ impl Triage {
         }
         if steady.is_none() {
             if let Some(pattern) = self.patterns.find(&violation.kind, Recurrence::AfterOthers)
-                && runner.count(&violation.scenario, isolation, 3, |seen| violation.is_repeated_by(seen))?.is_empty()
+                && runner
+                    .count(&violation.scenario, isolation, CLEAN_RUNS, |seen| violation.is_repeated_by(seen))?
+                    .is_empty()
             {
                 return Ok(Some(pattern));
             }

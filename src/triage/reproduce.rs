@@ -90,16 +90,22 @@ pub fn after_other_scenarios(
     earlier: &[&Scenario],
 ) -> Result<Option<Violation>> {
     let Some(last) = violations.last() else { return Ok(None) };
-    let twice = violations.iter().map(|violation| after_closing(&violation.scenario, &violation.scenario));
+    let twice =
+        violations.iter().map(|&violation| (after_closing(&violation.scenario, &violation.scenario), violation));
     let after = |count: usize| {
         let latest = earlier.iter().rev().take(count);
-        latest.fold((*last.scenario).clone(), |later, first| after_closing(first, &later))
+        (latest.fold((*last.scenario).clone(), |later, first| after_closing(first, &later)), *last)
     };
     let mut candidates: Vec<_> = twice.chain([2, 8, 24, 64].map(after)).collect();
-    candidates.dedup();
+    candidates.dedup_by(|(one, _), (other, _)| one == other);
     let effort = Effort { isolation: Isolation::Isolated, attempts: 1, repeats: 3 };
-    for candidate in candidates {
-        if let Some(found) = runner.find(candidate, effort, |seen| seen.kind.failure == last.kind.failure)? {
+    for (candidate, violation) in candidates {
+        // State that breaks some other step does not explain this one.
+        let step = candidate.steps.len() - violation.scenario.steps.len() + violation.case.step;
+        let is_again = |seen: &Violation| {
+            seen.kind.failure == violation.kind.failure && (seen.case.step == step || seen.kind.failure.is_fatal())
+        };
+        if let Some(found) = runner.find(candidate, effort, is_again)? {
             return Ok(Some(found));
         }
     }
