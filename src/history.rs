@@ -6,11 +6,12 @@
 //! | Step | Fields |
 //! |---|---|
 //! | `Load`, `FindLoaded`, `Define` | `loads`, with one answer |
-//! | `Inspect` | `loads`, `origin` |
+//! | `Inspect` | `loads`, `origin`; on a JVM also `signers`, `package` |
 //! | `Run` | `loads`, `returned` |
 //! | `Cast` | `loads`, with two answers; `assignable` |
 //! | `Race` | `loads`, with one answer for each thread; `events`, `stuck` |
 //! | `Resource` | `lookup` |
+//! | `Use` | `lookup`, `used` |
 //! | `Dispose` | `closed` |
 //! | `Release` | `open`, `closed` |
 //! | `Collect` | `collected` |
@@ -84,7 +85,16 @@ pub struct Observation {
     /// What an `inspect` step read.
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Box<Origin>>,
-    /// What a `resource` step read.
+    /// Who has signed the class of an `inspect` step: by `getSigners`, and by its `CodeSource`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub signers: Option<Box<[Vec<String>; 2]>>,
+    /// What the loader said of that class's package.
+    #[serde(skip_serializing_if = "is_default")]
+    pub package: Option<PackageLookup>,
+    /// What a `use` step got by its way. Nothing, if it had nothing to use.
+    #[serde(skip_serializing_if = "is_default")]
+    pub used: Option<Box<Used>>,
+    /// What a `resource` or `use` step read.
     #[serde(skip_serializing_if = "is_default")]
     pub lookup: Option<Box<Lookup>>,
     /// The subject has no URLs, so the lookup's `url` and `stream` are one reading.
@@ -219,6 +229,8 @@ pub enum ErrorKind {
     Verify,
     /// `LinkageError` itself.
     Linkage,
+    /// `ExceptionInInitializerError`.
+    Initialiser,
     /// `SecurityException`.
     Security,
     /// `IllegalStateException`, which the suite's loaders throw on cue.
@@ -238,6 +250,7 @@ impl ErrorKind {
             Self::Access => "java.lang.IllegalAccessError",
             Self::Verify => "java.lang.VerifyError",
             Self::Linkage => "java.lang.LinkageError",
+            Self::Initialiser => "java.lang.ExceptionInInitializerError",
             Self::Security => "java.lang.SecurityException",
             Self::IllegalState => "java.lang.IllegalStateException",
         }
@@ -263,6 +276,37 @@ pub struct Origin {
     pub sealed: bool,
     /// The URL or path of its `CodeSource`.
     pub code_source: Option<String>,
+}
+
+/// What `getPackage` and `getPackages` gave for the package of a class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PackageLookup {
+    /// The loader that was asked had a package of that name, or threw, before it was asked for the class.
+    pub known_before: bool,
+    /// Afterwards, the defining loader gives the class's own `Package` for the name.
+    pub found: bool,
+    /// It lists one of that name.
+    pub listed: bool,
+}
+
+/// What one [`Way`](crate::scenario::Way) of using a resource gave.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Used {
+    /// What was read. A way that throws gives one [`Content::Threw`].
+    Contents(Vec<Content>),
+    /// What was said to be there to read.
+    Lengths(Vec<i64>),
+    /// The texts of URLs.
+    Places {
+        /// Those of the file, in the order of the lookup's `list`.
+        files: Vec<String>,
+        /// What `getResource` gave for the other name: at most one item.
+        first: Vec<String>,
+        /// What `getResources` gave for it.
+        all: Vec<String>,
+    },
 }
 
 /// What the three resource methods gave for one name.

@@ -7,11 +7,11 @@ use enumset::EnumSet;
 use super::choices::Choices;
 use super::entries::Entries;
 use super::features::{Feature, THEMES, Theme};
-use super::motifs;
+use super::motifs::Motif;
 use super::pool::Pool;
 use super::steps::Steps;
-use crate::profile::{Capability, Target};
-use crate::scenario::{Entry, EntryKind, Parent, Scenario};
+use crate::profile::Target;
+use crate::scenario::{Entry, Scenario};
 
 /// The scenarios in one block.
 pub const BLOCK: u64 = 16;
@@ -63,34 +63,23 @@ impl Generator {
     fn shared_part(&self, choices: &mut Choices<'_>, theme: &Theme) -> Block {
         let features = theme.roll(choices) & self.available;
         let pool = Pool::new(choices, features, &self.target);
-        let kind = if self.target.has(Capability::Jars) { EntryKind::Jar } else { EntryKind::Folder };
-        let entries = if features.contains(Feature::Constraints) {
-            motifs::constraint_entries(kind)
-        } else if features.contains(Feature::CrossedSupertypes) {
-            motifs::crossed_entries(kind)
-        } else if features.contains(Feature::LateDependency) {
-            motifs::late_dependency_entries(kind)
-        } else {
-            Entries { choices, features, pool: &pool, target: &self.target }.all()
+        let entries = match Motif::of(features) {
+            Some(motif) => motif.entries(choices, &self.target),
+            None => Entries { choices, features, pool: &pool, target: &self.target }.all(),
         };
         Block { features, always: theme.always, pool, entries: Arc::new(entries) }
     }
 
     fn scenario(&self, choices: &mut Choices<'_>, shared: &Block) -> Scenario {
-        let mut scenario = Scenario { entries: Arc::clone(&shared.entries), ..Scenario::default() };
-        if shared.features.contains(Feature::Constraints) {
-            (scenario.loaders, scenario.steps) = motifs::constraint(choices);
-        } else if shared.features.contains(Feature::CrossedSupertypes) {
-            (scenario.loaders, scenario.steps) = motifs::crossed(choices);
-        } else if shared.features.contains(Feature::LateDependency) {
-            let root = if self.target.has(Capability::ApplicationLoader) { Parent::Application } else { Parent::Null };
-            (scenario.loaders, scenario.steps) = motifs::late_dependency(choices, root);
-        } else {
-            let kept = |feature: &Feature| shared.always.contains(*feature) || choices.percent(80);
-            let features = shared.features.iter().filter(kept).collect();
-            return Steps { choices, features, pool: &shared.pool, target: &self.target, scenario }.fill();
+        let entries = Arc::clone(&shared.entries);
+        if let Some(motif) = Motif::of(shared.features) {
+            let (loaders, steps) = motif.scene(choices, &self.target);
+            return Scenario { loaders, entries, steps };
         }
-        scenario
+        let kept = |feature: &Feature| shared.always.contains(*feature) || choices.percent(80);
+        let (features, scenario) =
+            (shared.features.iter().filter(kept).collect(), Scenario { entries, ..Scenario::default() });
+        Steps { choices, features, pool: &shared.pool, target: &self.target, scenario }.fill()
     }
 }
 

@@ -60,6 +60,8 @@ fn add_to_entry(entry: &mut Entry, donor: Entry) {
     entry.zip64 |= donor.zip64;
     entry.prefixed |= donor.prefixed;
     entry.no_directories |= donor.no_directories;
+    entry.comments |= donor.comments;
+    entry.duplicates |= donor.duplicates;
     entry.file_name = entry.file_name.take().or(donor.file_name);
     if donor.manifest != Manifest::default() {
         entry.manifest = donor.manifest;

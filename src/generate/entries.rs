@@ -8,9 +8,12 @@ use super::motifs::plant_bad_link;
 use super::pool::Pool;
 use crate::profile::{Capability, Target};
 use crate::scenario::names::package;
-use crate::scenario::{Class, Code, Damage, Defect, Entry, EntryKind, Name, Resource};
+use crate::scenario::{
+    Class, Code, Damage, Defect, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Name, Resource, Signer,
+};
 
-pub const DEFECTS: &[Defect] = &[
+/// The defects that damage in transit or a wrong build gives. Each of the others has its place in a motif.
+const COMMON_DEFECTS: &[Defect] = &[
     Defect::Truncated,
     Defect::Empty,
     Defect::BadMagic,
@@ -20,6 +23,7 @@ pub const DEFECTS: &[Defect] = &[
     Defect::BadConstantPool,
     Defect::WrongName,
 ];
+pub const MANIFEST_FORMS: &[ManifestForm] = &[ManifestForm::Last, ManifestForm::LineFeeds, ManifestForm::LowerCase];
 pub const JAR_NAMES: &[&str] = &[
     "a b.jar",
     "1.0+build.jar",
@@ -62,9 +66,9 @@ impl Entries<'_, '_> {
 
     fn kind(&mut self) -> EntryKind {
         use Feature as F;
-        let wants_jars = !self
-            .features
-            .is_disjoint(F::JarShapes | F::ClassPath | F::MultiRelease | F::Packages | F::Release | F::Large);
+        let wants_jars = !self.features.is_disjoint(
+            F::JarShapes | F::ClassPath | F::MultiRelease | F::Packages | F::Release | F::Large | F::Signed,
+        ) && !self.features.contains(F::Uses);
         let jar_chance = if wants_jars {
             85
         } else if self.features.contains(F::Escapes) {
@@ -99,16 +103,20 @@ impl Entries<'_, '_> {
         entry.decoy = self.features.contains(Feature::Escapes) && entry.kind == EntryKind::Folder;
         if self.roll(Feature::AwkwardPaths, 70) {
             let name = self.choices.pick(if entry.kind == EntryKind::Jar { JAR_NAMES } else { FOLDER_NAMES });
-            entry.file_name = (name.is_ascii() || self.target.has(Capability::UnicodeFiles)).then(|| name.into());
+            entry.file_name = self.target.can_write(name).then(|| name.into());
         }
         if entry.kind == EntryKind::Jar {
             self.shape_jar(&mut entry, entry_count);
+        }
+        if entry.kind != EntryKind::Http && self.roll(Feature::Links, 40) {
+            let files = entry.kind == EntryKind::Folder && self.choices.percent(60);
+            entry.link = Some(if files { Link::Files } else { Link::Entry });
         }
         for position in 0..self.pool.classes.len() {
             // Access across loaders needs entries with a caller and without the class that it reaches for.
             let chance = if self.features.contains(Feature::Access) && position > 0 { 70 } else { 55 };
             for release in self.releases(chance) {
-                entry.classes.push(Class { release, ..self.class(position) });
+                entry.classes.push(Class { release, damage: self.file_damage(&entry), ..self.class(position) });
             }
         }
         if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 80) {
@@ -118,7 +126,9 @@ impl Entries<'_, '_> {
             self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()
         {
             for release in self.releases(60) {
-                entry.resources.push(Resource { name: name.clone(), padding: self.padding(), release });
+                let padding = self.padding();
+                let empty = padding == 0 && self.choices.percent(4);
+                entry.resources.push(Resource { name: name.clone(), padding, release, empty });
             }
         }
         entry
@@ -129,6 +139,14 @@ impl Entries<'_, '_> {
         entry.zip64 = self.roll(Feature::JarShapes, 25);
         entry.prefixed = self.roll(Feature::JarShapes, 25);
         entry.no_directories = self.roll(Feature::JarShapes, 35);
+        entry.comments = self.roll(Feature::JarShapes, 25);
+        entry.duplicates = self.roll(Feature::JarShapes, 20);
+        entry.signer =
+            self.roll(Feature::Signed, 70).then(|| self.choices.pick(&[Signer::One, Signer::One, Signer::Other]));
+        if entry.signer.is_none() && self.roll(Feature::DamagedFiles, 35) {
+            entry.manifest.form = Some(ManifestForm::Malformed);
+            return;
+        }
         let manifest = &mut entry.manifest;
         manifest.multi_release = self.roll(Feature::MultiRelease, 75);
         manifest.attributes = self.roll(Feature::Packages, 80);
@@ -143,6 +161,16 @@ impl Entries<'_, '_> {
             manifest.class_path = (0..self.choices.within(1..=2)).map(|_| self.choices.below(entry_count)).collect();
         }
         manifest.wrapped = (manifest.attributes || !manifest.class_path.is_empty()) && self.choices.percent(30);
+        if *manifest != Manifest::default() && self.choices.percent(20) {
+            manifest.form = Some(self.choices.pick(MANIFEST_FORMS));
+        }
+    }
+
+    fn file_damage(&mut self, entry: &Entry) -> Option<FileDamage> {
+        if entry.signer.is_some() && self.choices.percent(15) {
+            return Some(FileDamage::Tampered);
+        }
+        (entry.kind == EntryKind::Jar && self.roll(Feature::DamagedFiles, 25)).then_some(FileDamage::Uninflatable)
     }
 
     /// The versions in which an entry has one file: the base, and some for other releases.
@@ -178,7 +206,7 @@ impl Entries<'_, '_> {
         class.package_private = self.roll(Feature::Access, if position == 0 { 55 } else { 25 });
         if self.roll(Feature::Defects, 30) || self.choices.percent(1) {
             class.defect = Some(if self.target.has(Capability::FormatChecks) {
-                self.choices.pick(DEFECTS)
+                self.choices.pick(COMMON_DEFECTS)
             } else {
                 Defect::WrongName
             });
@@ -240,7 +268,10 @@ impl Entries<'_, '_> {
                 Code::Refer(names[0].clone())
             });
         }
-        self.roll(Feature::Code, 80)
-            .then(|| if self.choices.percent(50) { Code::Count } else { Code::Refer(self.choices.pick(names)) })
+        self.roll(Feature::Code, 80).then(|| match self.choices.below(100) {
+            0..43 => Code::Count,
+            43..57 => Code::Fail,
+            _ => Code::Refer(self.choices.pick(names)),
+        })
     }
 }

@@ -12,6 +12,7 @@ pub enum Feature {
     Lookalikes,
     DefaultPackage,
     JdkNames,
+    JavaPackage,
     OddNames,
     UnusualNames,
     // Class files.
@@ -31,6 +32,9 @@ pub enum Feature {
     MultiRelease,
     Packages,
     Seals,
+    Signed,
+    DamagedFiles,
+    Links,
     Http,
     // Loaders.
     Many,
@@ -43,6 +47,8 @@ pub enum Feature {
     Records,
     Defines,
     Resources,
+    Uses,
+    Holds,
     Escapes,
     AddEntries,
     Redeploys,
@@ -52,11 +58,15 @@ pub enum Feature {
     Interrupts,
     Monitors,
     Races,
+    Reentry,
     Survey,
     // Whole arrangements.
     Constraints,
     CrossedSupertypes,
     LateDependency,
+    EveryDefect,
+    AcrossLoaders,
+    PackageRace,
 }
 
 use Feature as F;
@@ -73,6 +83,14 @@ impl Feature {
             F::ClassPath => C::Jars | C::ManifestClassPath,
             F::MultiRelease => C::Jars | C::MultiRelease,
             F::Seals => C::Jars | C::Sealing | C::PackageAttributes,
+            F::Signed => C::Jars | C::Signers | C::JavaApi,
+            F::DamagedFiles => C::Jars | C::BrokenEntries,
+            F::Links => C::SymbolicLinks.into(),
+            F::Uses | F::Holds => C::Jvm | C::JavaApi | C::Resources,
+            F::Reentry => C::Jvm | C::JavaApi,
+            F::EveryDefect => C::FormatChecks.into(),
+            F::AcrossLoaders => C::Supertypes.into(),
+            F::PackageRace => C::Jars | C::Sealing | C::PackageAttributes | C::SeveralEntries | C::Races,
             F::Http => C::Http.into(),
             F::FailingParents | F::Interrupts => C::Jvm.into(),
             F::Arrays => C::ForName.into(),
@@ -116,6 +134,7 @@ const EVERYDAY: EnumSet<Feature> = enum_set!(
         | F::Lookalikes
         | F::DefaultPackage
         | F::JdkNames
+        | F::JavaPackage
         | F::OddNames
         | F::Supertypes
         | F::NullParents
@@ -151,7 +170,7 @@ pub static THEMES: &[Theme] = &[
     theme(
         &["resources"],
         enum_set!(F::Resources),
-        enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes),
+        enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes | F::OddNames | F::JdkNames),
     ),
     theme(&["definition"], enum_set!(F::Defects), enum_set!(F::Supertypes | F::Routes)),
     theme(&["concurrency"], enum_set!(F::Races), enum_set!(F::Routes | F::Supertypes | F::Packages)),
@@ -195,7 +214,11 @@ pub static THEMES: &[Theme] = &[
     theme(&["classpath"], enum_set!(F::ClassPath), enum_set!(F::Resources | F::AwkwardPaths | F::Damage)),
     theme(&["caching", "lifecycle"], enum_set!(F::Redeploys), enum_set!(F::Resources | F::Closing | F::Packages)),
     theme(&["linkage"], enum_set!(F::Access | F::Supertypes), enum_set!(F::Code)),
-    theme(&["concurrency"], enum_set!(F::Interrupts | F::Monitors), enum_set!(F::Resources | F::Routes | F::Packages)),
+    theme(
+        &["concurrency"],
+        enum_set!(F::Interrupts | F::Monitors | F::Reentry),
+        enum_set!(F::Resources | F::Routes | F::Packages),
+    ),
     theme(&["classpath"], enum_set!(F::Packages | F::Seals), enum_set!()),
     theme(
         CORE,
@@ -204,12 +227,12 @@ pub static THEMES: &[Theme] = &[
     ),
     theme(
         &["classpath", "resources"],
-        enum_set!(F::AwkwardPaths | F::Resources | F::Escapes),
+        enum_set!(F::AwkwardPaths | F::Resources | F::Escapes | F::OddNames),
         enum_set!(F::UnusualNames),
     ),
     theme(
         &["definition"],
-        enum_set!(F::Large | F::Defines | F::JdkNames),
+        enum_set!(F::Large | F::Defines | F::JdkNames | F::JavaPackage),
         enum_set!(F::Huge | F::Resources | F::Records),
     ),
     theme(&["linkage"], enum_set!(F::LateDependency), enum_set!(F::Constraints)),
@@ -225,6 +248,21 @@ pub static THEMES: &[Theme] = &[
         enum_set!(F::Code | F::AddEntries),
     ),
     theme(&["classpath"], enum_set!(F::Http), enum_set!(F::Resources | F::UnusualNames | F::Many)),
+    theme(
+        &["resources"],
+        enum_set!(F::Resources | F::Uses | F::UnusualNames),
+        enum_set!(F::AwkwardPaths | F::Packages),
+    ),
+    theme(&["definition"], enum_set!(F::EveryDefect), enum_set!()),
+    theme(&["classpath"], enum_set!(F::Signed | F::Packages), enum_set!(F::Resources | F::Large | F::Supertypes)),
+    theme(
+        &["resources"],
+        enum_set!(F::Resources | F::Uses | F::Holds | F::Packages),
+        enum_set!(F::Large | F::JdkNames | F::AddEntries),
+    ),
+    theme(&["linkage", "delegation"], enum_set!(F::AcrossLoaders), enum_set!()),
+    theme(&["classpath"], enum_set!(F::DamagedFiles | F::Links | F::Resources), enum_set!(F::Packages)),
+    theme(&["concurrency"], enum_set!(F::PackageRace), enum_set!()),
 ];
 
 impl Theme {

@@ -12,6 +12,7 @@ pub mod parts;
 mod pool;
 mod steps;
 mod strategy;
+mod uses;
 mod variations;
 
 pub use block::{BLOCK, Generator};

@@ -1,21 +1,77 @@
 //! Arrangements that chance would hardly ever build.
 
+use enumset::EnumSet;
+
 use super::choices::Choices;
+use super::features::Feature;
 use crate::profile::{Capability, Target};
-use crate::scenario::{Ask, Class, Code, Defect, Entry, EntryKind, Loader, Parent, Pause, Redirect, Route, Step};
+use crate::scenario::{
+    Ask, Class, Code, Defect, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Route, Signer, Step,
+};
+
+type Scene = (Vec<Loader>, Vec<Step>);
+
+/// Fixed entries, and a family of loaders and steps for them.
+#[derive(Clone, Copy)]
+pub enum Motif {
+    Constraint,
+    CrossedSupertypes,
+    LateDependency,
+    EveryDefect,
+    AcrossLoaders,
+    PackageRace,
+}
+
+impl Motif {
+    pub fn of(features: EnumSet<Feature>) -> Option<Self> {
+        let motifs = [
+            (Feature::Constraints, Self::Constraint),
+            (Feature::CrossedSupertypes, Self::CrossedSupertypes),
+            (Feature::LateDependency, Self::LateDependency),
+            (Feature::EveryDefect, Self::EveryDefect),
+            (Feature::AcrossLoaders, Self::AcrossLoaders),
+            (Feature::PackageRace, Self::PackageRace),
+        ];
+        motifs.into_iter().find(|(feature, _)| features.contains(*feature)).map(|(_, motif)| motif)
+    }
+
+    pub fn entries(self, choices: &mut Choices<'_>, target: &Target) -> Vec<Entry> {
+        let kind = if target.has(Capability::Jars) { EntryKind::Jar } else { EntryKind::Folder };
+        match self {
+            Self::Constraint => constraint_entries(kind),
+            Self::CrossedSupertypes => crossed_entries(kind),
+            Self::LateDependency => late_dependency_entries(kind),
+            Self::EveryDefect => vec![Entry::new(kind, Defect::all().map(defective))],
+            Self::AcrossLoaders => across_loaders_entries(kind, target),
+            Self::PackageRace => package_race_entries(choices, target),
+        }
+    }
+
+    pub fn scene(self, choices: &mut Choices<'_>, target: &Target) -> Scene {
+        let root = if target.has(Capability::ApplicationLoader) { Parent::Application } else { Parent::Null };
+        match self {
+            Self::Constraint => constraint(choices),
+            Self::CrossedSupertypes => crossed(choices),
+            Self::LateDependency => late_dependency(choices, root),
+            Self::EveryDefect => every_defect(choices, root),
+            Self::AcrossLoaders => across_loaders(choices, root, target),
+            Self::PackageRace => package_race(choices, root, target),
+        }
+    }
+}
 
 fn redirecting(name: &str, to: usize) -> Loader {
     Loader { suite: true, redirects: vec![Redirect { name: name.into(), to }], ..Loader::default() }
 }
 
 /// `p.A` passes a `p.C` to `p.B`, and each has its own `p.C` beside it.
-pub fn constraint_entries(kind: EntryKind) -> Vec<Entry> {
+fn constraint_entries(kind: EntryKind) -> Vec<Entry> {
     let caller = Class { code: Some(Code::Pass { to: "p.B".into(), of: "p.C".into() }), ..Class::new("p.A") };
     let callee = Class { code: Some(Code::Offer("p.C".into())), ..Class::new("p.B") };
     [caller, callee].map(|class| Entry::new(kind, [class, Class::new("p.C")])).into()
 }
 
-pub fn constraint(choices: &mut Choices<'_>) -> (Vec<Loader>, Vec<Step>) {
+fn constraint(choices: &mut Choices<'_>) -> Scene {
     let callee = Loader { suite: choices.percent(30), ..Loader::new(Parent::Application, [1]) };
     let loaders = vec![callee, redirecting("p.B", 0), Loader::new(Parent::Loader(1), [0])];
     let mut steps = vec![Step::Run { loader: 2, name: "p.A".into() }; choices.within(1..=2)];
@@ -31,14 +87,14 @@ pub fn constraint(choices: &mut Choices<'_>) -> (Vec<Loader>, Vec<Step>) {
 }
 
 /// Each entry has a class whose superclass is in the other.
-pub fn crossed_entries(kind: EntryKind) -> Vec<Entry> {
+fn crossed_entries(kind: EntryKind) -> Vec<Entry> {
     let entry = |[class, superclass, other]: [&str; 3]| {
         Entry::new(kind, [Class { extends: Some(superclass.into()), ..Class::new(class) }, Class::new(other)])
     };
     [["p.A", "p.D", "p.C"], ["p.B", "p.C", "p.D"]].map(entry).into()
 }
 
-pub fn crossed(choices: &mut Choices<'_>) -> (Vec<Loader>, Vec<Step>) {
+fn crossed(choices: &mut Choices<'_>) -> Scene {
     let loaders = vec![
         redirecting("p.D", 3),
         redirecting("p.C", 2),
@@ -73,14 +129,87 @@ pub fn plant_bad_link(choices: &mut Choices<'_>, classes: &mut [Class], target: 
 }
 
 /// `p.A` refers to `p.B`, which is in another entry.
-pub fn late_dependency_entries(kind: EntryKind) -> Vec<Entry> {
+fn late_dependency_entries(kind: EntryKind) -> Vec<Entry> {
     let referrer = Class { code: Some(Code::Refer("p.B".into())), ..Class::new("p.A") };
     [referrer, Class::new("p.B")].map(|class| Entry::new(kind, [class])).into()
 }
 
-pub fn late_dependency(choices: &mut Choices<'_>, root: Parent) -> (Vec<Loader>, Vec<Step>) {
+fn late_dependency(choices: &mut Choices<'_>, root: Parent) -> Scene {
     let mut steps = vec![Step::Run { loader: 1, name: "p.A".into() }; 3];
     steps.extend([Step::AddEntry { loader: choices.below(2), entry: 1 }, Step::load(1, "p.B"), Step::load(1, "p.B")]);
     choices.shuffle(&mut steps);
     (vec![Loader::new(root, []), Loader::new(Parent::Loader(0), [0])], steps)
+}
+
+fn defective(defect: Defect) -> Class {
+    Class { defect: Some(defect), ..Class::new(format!("p.D{}", defect as u8)) }
+}
+
+/// A quarter of the defects, so that a block has each several times.
+fn every_defect(choices: &mut Choices<'_>, root: Parent) -> Scene {
+    let loads = Defect::all().filter(|_| choices.percent(25)).map(|defect| Step::load(0, defective(defect).name));
+    (vec![Loader::new(root, [0])], loads.collect())
+}
+
+const USERS: [&str; 6] = ["p.D", "p.E", "p.F", "p.G", "p.BB", "p.H"];
+
+/// One entry has supertypes and a callee, most of them package-private. The other has the classes that use them.
+fn across_loaders_entries(kind: EntryKind, target: &Target) -> Vec<Entry> {
+    let private = |name: &str| Class { package_private: true, ..Class::new(name) };
+    let code = |code: Code| target.has(Capability::Run).then_some(code);
+    let callee = Class { code: code(Code::Offer("p.A".into())), ..Class::new("p.C") };
+    // The names `p.Aa` and `p.BB` have one hash code, so that a table meets the supertype in its subtype's slot.
+    let used = [private("p.A"), Class { interface: true, ..private("p.B") }, callee, Class::new("p.Aa")];
+    let [a, b, c, d, e, f] = USERS.map(Class::new);
+    let users = [
+        Class { extends: Some("p.A".into()), ..a },
+        Class { implements: vec!["p.B".into()], ..b },
+        Class { code: code(Code::Refer("p.A".into())), ..c },
+        Class { code: code(Code::Call("p.C".into())), ..d },
+        Class { extends: Some("p.Aa".into()), ..e },
+        Class { extends: Some("p.BB".into()), ..f },
+    ];
+    vec![Entry::new(kind, used), Entry::new(kind, users)]
+}
+
+/// The users lie below what they use, above it, or beside it.
+fn across_loaders(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
+    let paths: [&[usize]; 2] =
+        choices.pick(&[[&[0], &[1]], [&[0], &[1]], [&[1], &[0]], [&[0], &[1, 0]], [&[1, 0], &[0]]]);
+    let loaders = vec![Loader::new(root, paths[0].to_vec()), Loader::new(Parent::Loader(0), paths[1].to_vec())];
+    let mut steps = Vec::new();
+    for name in USERS {
+        steps.push(if target.has(Capability::Run) {
+            Step::Run { loader: 1, name: name.into() }
+        } else {
+            Step::load(1, name)
+        });
+    }
+    for name in ["p.A", "p.B", "p.Aa"] {
+        let loader = choices.below(2);
+        steps.push(Step::load(loader, name));
+        steps.extend(target.has(Capability::FindLoaded).then(|| Step::FindLoaded { loader: 1, name: name.into() }));
+    }
+    choices.shuffle(&mut steps);
+    steps.truncate(choices.within(3..=steps.len()));
+    (loaders, steps)
+}
+
+/// `p.A` lies in a sealed or signed jar, and `p.B` in a plain one.
+fn package_race_entries(choices: &mut Choices<'_>, target: &Target) -> Vec<Entry> {
+    let jar = |name: &str| Entry::new(EntryKind::Jar, [Class::new(name)]);
+    let guarded = match target.has(Capability::Signers) && choices.percent(25) {
+        true => Entry { signer: Some(Signer::One), ..jar("p.A") },
+        false => Entry { manifest: Manifest { sealed: true, ..Manifest::default() }, ..jar("p.A") },
+    };
+    vec![guarded, jar("p.B")]
+}
+
+fn package_race(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
+    let on_jvm = target.has(Capability::Jvm);
+    let mut threads = vec![Ask::new(1, "p.A"), Ask::new(1, "p.B")];
+    choices.shuffle(&mut threads);
+    threads[0].pause = Some(if on_jvm && choices.percent(80) { Pause::Package } else { Pause::Define });
+    let loaders = vec![Loader { suite: on_jvm, ..Loader::new(root, []) }, Loader::new(Parent::Loader(0), [0, 1])];
+    (loaders, vec![Step::Race { threads }])
 }

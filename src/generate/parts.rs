@@ -36,7 +36,8 @@ pub use crate::stage::StagedClasspath;
 
 /// Parts suit any subject: they have no loaders of the suite's, no application loader and no HTTP.
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
-    let lacking = [Capability::Jvm, Capability::ApplicationLoader, Capability::Http, Capability::SupertypePause];
+    use Capability as C;
+    let lacking = [C::Jvm, C::JavaApi, C::Signers, C::SymbolicLinks, C::ApplicationLoader, C::Http, C::SupertypePause];
     Target::new(lacking.into_iter().fold(Profile::parent_first(), Profile::without))
 });
 /// The chance, in percent, that one value is drawn with a given feature.
@@ -172,7 +173,7 @@ struct Source<'d> {
 
 impl<'d> Source<'d> {
     fn new(mut choices: Choices<'d>) -> Self {
-        let available = Feature::available(&TARGET) - (Feature::Many | Feature::Huge);
+        let available = Feature::available(&TARGET) - (Feature::Many | Feature::Huge | Feature::DamagedFiles);
         let features = available.iter().filter(|_| choices.percent(FEATURE_CHANCE)).collect();
         Self { pool: Pool::new(&mut choices, features, &TARGET), choices, features }
     }

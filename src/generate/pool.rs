@@ -1,11 +1,15 @@
 //! Small pools of names, so that shadowing is common and sloppy keys collide.
 
+use std::sync::LazyLock;
+
 use enumset::EnumSet;
 
 use super::choices::Choices;
 use super::features::Feature;
 use crate::profile::{Capability, Target};
-use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, is_binary_name};
+use crate::scenario::names::{
+    APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, JDK_RESOURCE, NEIGHBOUR, SERVICES, is_binary_name,
+};
 use crate::scenario::{Name, Scenario};
 
 const PLAIN: &[&str] = &["p.A", "p.B", "p.C", "q.A", "p.D", "p.q.A", "q.B"];
@@ -43,11 +47,52 @@ pub const UNUSUAL: &[&str] = &[
     "p.ü.A",
     "p.𝐀",
 ];
-const JDK_SHADOWS: &[&str] = &["java.lang.String", "java.util.ArrayList", "java.p.A"];
-pub const ODD: &[&str] =
-    &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "[", "[V", "[Lp.A", "[L;", "/p/A"];
+const JDK_SHADOWS: &[&str] = &["java.lang.String", "java.util.ArrayList"];
+pub const ODD: &[&str] = &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "/p/A", "[", "[V"];
+/// The last has one dimension too many.
+pub static MALFORMED_ARRAYS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let names = [
+        "[", "[V", "[[V", "[X", "[i", "[II", "[L", "[L;", "[Lp.A", "[p.A", "[p.A;", "[Lp/A;", "[Lp.A;;", "[Lp.A;x",
+        "[Lp..A;", "[L[I;",
+    ];
+    names.into_iter().map(str::to_owned).chain(["[".repeat(256) + "I"]).collect()
+});
 const ABSENT: &[&str] = &["p.Z", "z.A", "Z", "int", "p", "p.A.class", "p.A$Z"];
-const RESOURCES: &[&str] = &["r.txt", "p/r.txt", "p/s.txt", "q/r.txt", "META-INF/services/p.A", "p/r", "p/r.v1.txt"];
+const RESOURCES: &[&str] = &[
+    "r.txt",
+    "p/r.txt",
+    "p/s.txt",
+    "q/r.txt",
+    "META-INF/services/p.A",
+    "p/r",
+    "p/r.v1.txt",
+    "META-INF/x.txt",
+    "p/q/r.txt",
+    ".r",
+];
+pub const ODD_RESOURCES: &[&str] = &[
+    "",
+    ".",
+    "..",
+    "/",
+    "p",
+    "p/",
+    "/r.txt",
+    "/p/r.txt",
+    "./r.txt",
+    "p//r.txt",
+    "p/r.txt/",
+    "p/../r.txt",
+    "p\\r.txt",
+    "a\0b",
+    "a:b",
+    "a\nb",
+    "%",
+    "%zz",
+    "a?b",
+    "a*",
+    "a[0]",
+];
 pub const UNUSUAL_RESOURCES: &[&str] =
     &["a b.txt", "p/a+b.txt", "p/a%20b.txt", "100%.txt", "a#b.txt", "p/a;b.txt", "p/é.txt", "类/r.txt", "a&b=c.txt"];
 
@@ -79,7 +124,9 @@ impl Pool {
         };
         for (feature, from, count) in [
             (Feature::Lookalikes, LOOKALIKES, 2),
-            (Feature::DefaultPackage, &["A", "B"], 1),
+            // The last two are also letters of descriptors.
+            (Feature::DefaultPackage, &["A", "B", "Logger", "I"], 2),
+            (Feature::JavaPackage, &["java.p.A"], 1),
             (Feature::UnusualNames, UNUSUAL, 5),
             (Feature::JdkNames, JDK_SHADOWS, 2),
         ] {
@@ -87,7 +134,12 @@ impl Pool {
         }
         draw(ODD, if on(Feature::OddNames) { 4 } else { 0 }, &mut strangers);
         draw(UNUSUAL_RESOURCES, if on(Feature::UnusualNames) { 5 } else { 0 }, &mut resources);
+        draw(ODD_RESOURCES, if on(Feature::OddNames) { 8 } else { 0 }, &mut strays);
+        if on(Feature::Uses) {
+            resources.extend(["r.txt", NEIGHBOUR, "p/r.txt", "p/s.txt", SERVICES].map(str::to_owned));
+        }
         if on(Feature::JdkNames) {
+            strays.extend(target.has(Capability::JavaApi).then(|| JDK_RESOURCE.to_owned()));
             draw(&["java.lang.String", "java.lang.Object", "java.lang.Runnable"], 1, &mut strangers);
             if target.has(Capability::Jvm) {
                 strangers.extend(["java.sql.Date".to_owned(), "javax.net.SocketFactory".to_owned()]);
@@ -128,7 +180,7 @@ impl Pool {
         }
         let usable = |names: Vec<String>| {
             let mut unique: Vec<Name> = Vec::new();
-            for name in names.into_iter().filter(|name| name.is_ascii() || target.has(Capability::UnicodeFiles)) {
+            for name in names.into_iter().filter(|name| target.can_write(name)) {
                 unique.extend((!unique.iter().any(|known| **known == name)).then(|| name.into()));
             }
             unique

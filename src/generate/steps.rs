@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::choices::Choices;
 use super::features::Feature;
-use super::pool::Pool;
+use super::pool::{MALFORMED_ARRAYS, Pool};
 use crate::profile::{Capability, NullParent, Target};
 use crate::scenario::names::class_file;
 use crate::scenario::{Ask, Entry, Loader, Name, Parent, Pause, Route, Scenario, Step};
@@ -23,6 +23,7 @@ const MAX_SURVEY: usize = 200;
 /// The kinds of step besides loads, each with its weight; a load weighs 100.
 const KINDS: &[(Feature, usize)] = &[
     (Feature::Resources, 90),
+    (Feature::Uses, 400),
     (Feature::Packages, 90),
     (Feature::Code, 70),
     (Feature::Access, 100),
@@ -36,7 +37,7 @@ const KINDS: &[(Feature, usize)] = &[
 ];
 
 impl Steps<'_, '_> {
-    fn roll(&mut self, feature: Feature, chance: usize) -> bool {
+    pub(super) fn roll(&mut self, feature: Feature, chance: usize) -> bool {
         self.features.contains(feature) && self.choices.percent(chance)
     }
 
@@ -88,7 +89,12 @@ impl Steps<'_, '_> {
         if self.features.contains(Feature::Survey) {
             self.survey();
         }
-        if self.roll(Feature::Release, 70) {
+        if self.features.contains(Feature::Holds) {
+            self.hold_across_steps();
+        }
+        if self.roll(Feature::Reentry, 70) {
+            self.reenter();
+        } else if self.roll(Feature::Release, 70) {
             self.scenario.steps.push(Step::Release);
         } else if self.roll(Feature::Collect, 30) {
             let subjects: Vec<_> =
@@ -177,7 +183,7 @@ impl Steps<'_, '_> {
         self.scenario.chain(loader).any(|link| !self.scenario.loaders[link].suite)
     }
 
-    fn loader(&mut self) -> usize {
+    pub(super) fn loader(&mut self) -> usize {
         let count = self.scenario.loaders.len();
         let first = self.choices.below(count);
         (first..count).chain(0..first).find(|&each| self.reaches_subject(each)).unwrap_or(first)
@@ -223,6 +229,7 @@ impl Steps<'_, '_> {
         let (name, entry) = (self.class(loader), self.choices.below(self.scenario.entries.len()));
         match kind {
             Some(Feature::Resources) => self.resource(loader, &name),
+            Some(Feature::Uses) => self.usage(loader),
             Some(Feature::Packages)
                 if self.target.has(Capability::PackageAttributes) || self.target.has(Capability::CodeSource) =>
             {
@@ -242,6 +249,9 @@ impl Steps<'_, '_> {
                     self.choices.pick(&self.pool.classes)
                 };
                 Step::Define { loader, name }
+            }
+            Some(Feature::Arrays) if self.choices.percent(30) => {
+                Step::load_by(Route::ForName, loader, self.choices.pick(&MALFORMED_ARRAYS))
             }
             Some(Feature::Arrays) => {
                 let element = if self.choices.percent(20) {
@@ -272,6 +282,18 @@ impl Steps<'_, '_> {
         Step::Resource { loader, name, interrupted: self.roll(Feature::Interrupts, 25) }
     }
 
+    /// A new loader, under a parent of the suite's that calls back.
+    fn reenter(&mut self) {
+        let (parent, model) = (self.scenario.loaders.len(), self.loader());
+        let path = self.scenario.loaders[model].path.clone();
+        let root = self.root();
+        self.scenario
+            .loaders
+            .extend([Loader { suite: true, ..Loader::new(root, []) }, Loader::new(Parent::Loader(parent), path)]);
+        let name = self.class(parent + 1);
+        self.scenario.steps.push(Step::load_by(Route::Reentrant, parent + 1, name));
+    }
+
     /// Also adds the loader that a deployment would build afterwards.
     fn redeploy(&mut self, entry: usize) -> Step {
         let mut holders = self.scenario.loaders.iter().filter(|loader| !loader.suite && loader.path.contains(&entry));
@@ -298,7 +320,9 @@ impl Steps<'_, '_> {
 
     fn pause(&mut self) -> Pause {
         let points = [Pause::Define, Pause::Define, Pause::Package, Pause::Package, Pause::Parent, Pause::Supertype];
-        if self.target.has(Capability::Jvm) {
+        if self.target.has(Capability::JavaApi) && self.choices.percent(20) {
+            self.choices.pick(&[Pause::Lock, Pause::Sibling, Pause::Read])
+        } else if self.target.has(Capability::Jvm) {
             self.choices.pick(&points)
         } else if self.target.has(Capability::SupertypePause) {
             self.choices.pick(&[Pause::Define, Pause::Supertype])

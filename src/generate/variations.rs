@@ -1,10 +1,10 @@
 //! A scenario with one of its oddities replaced by each other of the same sort.
 
-use super::entries::{DEFECTS, FOLDER_NAMES, JAR_NAMES};
-use super::pool::{ODD, UNUSUAL, UNUSUAL_RESOURCES};
+use super::entries::{FOLDER_NAMES, JAR_NAMES, MANIFEST_FORMS};
+use super::pool::{MALFORMED_ARRAYS, ODD, ODD_RESOURCES, UNUSUAL, UNUSUAL_RESOURCES};
 use crate::profile::Capability;
 use crate::scenario::names::class_file;
-use crate::scenario::{Damage, EntryKind, Loader, Name, Parent, Resource, Scenario, Step};
+use crate::scenario::{Damage, Defect, EntryKind, Loader, Name, Parent, Resource, Scenario, Step};
 use crate::shrink::edited;
 
 const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Damage::Truncated];
@@ -14,10 +14,15 @@ const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Dama
 pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<Scenario> {
     let mut all = Vec::new();
     let can_be_written = |name: &&&str| name.is_ascii() || has(Capability::UnicodeFiles);
-    let names = scenario.distinct_names();
+    let (names, malformed_arrays) =
+        (scenario.distinct_names(), Vec::from_iter(MALFORMED_ARRAYS.iter().map(String::as_str)));
     for (old, is_resource) in &names {
         let is_class_file = *is_resource && old.ends_with(".class");
-        let sorts: &[&[&str]] = if *is_resource && !is_class_file { &[UNUSUAL_RESOURCES] } else { &[UNUSUAL, ODD] };
+        let sorts: &[&[&str]] = if *is_resource && !is_class_file {
+            &[UNUSUAL_RESOURCES, ODD_RESOURCES]
+        } else {
+            &[UNUSUAL, ODD, &malformed_arrays]
+        };
         for sort in sorts {
             let class = sort.iter().find(|&&name| is_class_file && class_file(name) == **old);
             let (old, is_resource) = class.map_or((&**old, *is_resource), |class| (class, false));
@@ -33,8 +38,8 @@ pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<
     for (index, entry) in scenario.entries.iter().enumerate() {
         for (file, _) in entry.classes.iter().enumerate().filter(|(_, class)| class.defect.is_some()) {
             let planted =
-                |&defect| edited(scenario, |copy| copy.entries_mut()[index].classes[file].defect = Some(defect));
-            all.extend(DEFECTS.iter().filter(|_| has(Capability::FormatChecks)).map(planted));
+                |defect| edited(scenario, |copy| copy.entries_mut()[index].classes[file].defect = Some(defect));
+            all.extend(Defect::all().filter(|_| has(Capability::FormatChecks)).map(planted));
         }
         if entry.file_name.is_some() {
             let called =
@@ -44,6 +49,13 @@ pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<
                     .iter()
                     .filter(can_be_written)
                     .map(called),
+            );
+        }
+        if entry.manifest.form.is_some_and(|form| MANIFEST_FORMS.contains(&form)) {
+            all.extend(
+                MANIFEST_FORMS
+                    .iter()
+                    .map(|&form| edited(scenario, |copy| copy.entries_mut()[index].manifest.form = Some(form))),
             );
         }
         if entry.damage.is_some() {
@@ -68,6 +80,7 @@ pub fn as_resources(scenario: &Scenario) -> Option<Scenario> {
             name: file(&class.name),
             padding: class.padding,
             release: class.release,
+            empty: false,
         }));
     }
     (copy.steps != scenario.steps).then_some(copy)

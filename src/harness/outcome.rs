@@ -127,7 +127,8 @@ fn remedy(capability: Capability) -> &'static str {
         C::Collect => "`Adapter::watch`",
         C::Races | C::LockOwners => "an adapter and a `Loader` that are `Sync`, and a `Class` that is `Send`",
         C::Http | C::Parallel => "declare it with `Profile::with`",
-        C::Jvm | C::Modules => "only for Java subjects",
+        C::HiddenNames => "a profile that hides something",
+        C::Jvm | C::JavaApi | C::Signers | C::Modules => "only for Java subjects",
         C::UnicodeFiles | C::CaseSensitiveFiles => "another file system",
         _ => OF_THE_LOADER,
     }

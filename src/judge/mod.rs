@@ -71,7 +71,7 @@ impl Judge {
         }
         let unjudged = steps.iter().filter(|step| step.reaches_subject).filter_map(|step| step.unsure.iter().next());
         let judgement = Judgement { cases, unjudged: unjudged.collect(), ..Judgement::default() };
-        let trace = Trace::new(scenario, history, &self.target.profile, staged.salt);
+        let trace = Trace::new(scenario, history, &self.target.profile, staged);
         let describer = Describer { scenario, staged };
         let mut pass = LawPass { target: &self.target, layout, describer, trace: &trace, steps: &steps, judgement };
         pass.laws(&self.laws);

@@ -5,7 +5,7 @@ use enumset::EnumSet;
 use crate::history::{Answer, Content, Definer, ErrorKind};
 use crate::model::{Describer, compare_thrown};
 use crate::rules::{
-    Aspect, Call, Case, Deviation, Due, Earlier, Expected, ExpectedClass, Fact, Method, Rule, Symptom, Trace,
+    Aspect, Call, Case, Copy, Deviation, Due, Earlier, Expected, ExpectedClass, Fact, Method, Rule, Symptom, Trace,
 };
 use crate::stage::FileId;
 
@@ -36,6 +36,7 @@ impl<'a> Objection<'a> {
             Method::Resource => Aspect::Url,
             Method::ResourceAsStream => Aspect::Stream,
             Method::Resources => Aspect::List,
+            Method::Use(_) => Aspect::Use,
         }
     }
 
@@ -62,7 +63,7 @@ impl<'a> Objection<'a> {
 
     fn class_symptom(&self, answer: &Answer) -> Symptom {
         let (due_class, due_error) = match self.due {
-            Due::That(_) => return Symptom::Wrong,
+            Due::That(_) | Due::Bytes(_) | Due::Listed(_) | Due::NotListed(_) => return Symptom::Wrong,
             Due::RightName => return Symptom::WrongName,
             Due::NotDefinedBy(_) => return Symptom::WrongDefiner,
             Due::SubtypeOf(_) => return Symptom::WrongSupertype,
@@ -92,7 +93,13 @@ impl<'a> Objection<'a> {
     }
 
     fn resource_symptom(&self, describer: Describer<'_>) -> Symptom {
-        let contents = self.call.contents().unwrap_or_default();
+        let Some(contents) = self.call.contents() else {
+            return match self.due {
+                Due::Listed(_) => Symptom::Absent,
+                Due::NotListed(_) => Symptom::Phantom,
+                _ => Symptom::Wrong,
+            };
+        };
         if contents.iter().any(|content| matches!(content, Content::Unreadable(_))) {
             return Symptom::Unreadable;
         }
@@ -129,7 +136,19 @@ impl<'a> Objection<'a> {
             (Due::NotDefinedBy(definer), _) => Expected::NotDefinedBy(definer),
             (Due::Throws(kind), _) => Expected::Throws(kind.into()),
             (Due::Count(count), _) => Expected::Count(count),
+            (Due::Bytes(digest), _) => {
+                Expected::Copies(vec![Copy { file: describer.staged.file_with(digest), digest }])
+            }
+            (Due::Listed(copy) | Due::NotListed(copy), _) => {
+                self.listed(copy).unwrap_or(Expected::That("a URL beside a copy that the lookup does not have"))
+            }
         }
+    }
+
+    fn listed(&self, copy: usize) -> Option<Expected> {
+        let (call, listed) = (self.call, matches!(self.due, Due::Listed(_)));
+        let (place, entry) = (call.way()?.place(call.name())?.into(), call.entry_of(call.lookup()?.list.get(copy)?)?);
+        Some(Expected::Listed { place, copy, entry, listed })
     }
 
     fn observed(&self, describer: Describer<'_>, symptom: Symptom) -> String {
@@ -138,6 +157,9 @@ impl<'a> Objection<'a> {
             return describer.wrong_answer(answer, symptom);
         }
         let words = |contents: &[Content]| describer.contents(contents, Some(call.name()));
+        if let (Method::Use(_), Some(used), Some(lookup)) = (call.method(), call.used(), call.lookup()) {
+            return describer.used_beside(used, &lookup.list, call.name());
+        }
         let observed = words(call.contents().unwrap_or_default());
         match call.lookup() {
             Some(lookup) if call.method() != Method::Resource => {

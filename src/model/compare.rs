@@ -1,7 +1,6 @@
 //! Compares each aspect of one observation with what the model predicts, and makes a case of it.
 
 use enumset::EnumSet;
-use percent_encoding::percent_decode_str;
 
 use super::builtin::application_resource;
 use super::copies::{compare_copies, could_be_short};
@@ -11,11 +10,10 @@ use super::identity::{Pairing, compare_thrown};
 use super::predict::Then;
 use super::state::{Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
-use crate::history::{Answer, ClassInfo, Closing, Content, Lookup, Observation, Origin};
+use crate::history::{Answer, Closing, Content, ErrorKind, Lookup, Observation, Thrown};
 use crate::profile::Capability;
 use crate::rules::{Aspect, Case, Copy, Deviation, Expected, Fact, Symptom};
-use crate::scenario::names::package;
-use crate::scenario::{Manifest, Step};
+use crate::scenario::Step;
 use crate::stage::FileId;
 
 pub struct Comparer<'a> {
@@ -107,12 +105,38 @@ impl Comparer<'_> {
         }
     }
 
+    /// Where several answers will do, an exception that no caller expects is still none of them.
+    pub fn no_stray_exception(&mut self, loads: &[Outcome], seen: &Observation) {
+        let (unsure, describer) = (self.model.walk.unsure, self.describer);
+        let mut judge = |aspect, fact: Fact, expected, stray: Option<&Thrown>| match stray {
+            Some(thrown) => self.deviate(aspect, Symptom::Threw, expected, describer.thrown(thrown), None),
+            None => self.cases.push(Case { step: self.step, aspect, facts: fact | Fact::Miss, deviation: None }),
+        };
+        if let Some(lookup) = seen.lookup.as_deref().filter(|_| unsure == Unjudged::OddResourceName) {
+            let methods = [(Aspect::Url, &lookup.url), (Aspect::Stream, &lookup.stream), (Aspect::List, &lookup.list)];
+            let threw = methods.iter().find_map(|(aspect, contents)| match contents.last() {
+                Some(Content::Threw(thrown)) => Some((*aspect, thrown)),
+                _ => None,
+            });
+            judge(
+                threw.map_or(Aspect::Url, |(aspect, _)| aspect),
+                Fact::OddName,
+                Expected::NoException,
+                threw.map(|(_, thrown)| thrown),
+            );
+        } else if let ([Ok(_)], [answer], true) = (loads, &seen.loads[..], unsure == Unjudged::MalformedManifest) {
+            let is_expected =
+                |thrown: &Thrown| matches!(thrown.kind(), Some(ErrorKind::NotFound | ErrorKind::NoClassDef));
+            let stray =
+                if let Answer::Threw(thrown) = answer { Some(thrown).filter(|each| !is_expected(each)) } else { None };
+            judge(Aspect::Class, Fact::MalformedManifest, Expected::ClassOrMiss, stray);
+        }
+    }
+
     fn then(&mut self, step: &Step, then: Then, seen: &Observation) -> Option<()> {
         match then {
             Then::Nothing => {}
-            Then::Origin { source, package } => {
-                self.origin(source, package, seen.loads.first()?.class()?, seen.origin.as_deref()?)
-            }
+            Then::Origin { source, package, is_new } => self.origin(source, package, is_new, seen)?,
             Then::Returns(due) => self.returned(due, seen.returned.as_ref()?),
             Then::Assignable(due) => {
                 let observed = seen.assignable?;
@@ -133,7 +157,7 @@ impl Comparer<'_> {
             },
             Then::Defines(due) => _ = self.class(Aspect::Definition, 0, None, due, seen.loads.first()?),
             Then::Copies(files) => {
-                if let Step::Resource { name, .. } = step {
+                if let Some((_, name)) = step.lookup() {
                     self.lookup(name, &files, seen.lookup.as_deref()?);
                 }
             }
@@ -174,34 +198,6 @@ impl Comparer<'_> {
         }
     }
 
-    fn origin(&mut self, source: usize, manifest_of: Option<usize>, class: &ClassInfo, origin: &Origin) {
-        let target = self.model.target;
-        if target.has(Capability::PackageAttributes)
-            && let Some(entry) = manifest_of
-        {
-            let (manifest, package) = (&self.model.layout.entries[entry].manifest, package(&class.name));
-            let attributes = Manifest::PACKAGE_KEYS.map(|key| manifest.value(entry, key, Some(package)));
-            let sealed = manifest.seals(package);
-            let wrong = attributes != origin.attributes || sealed != origin.sealed;
-            if wrong || *manifest != Manifest::default() {
-                let detail = |_: &Self| {
-                    (Expected::Package { attributes: Box::new(attributes), sealed }, Describer::package(origin))
-                };
-                self.compare(Aspect::Package, wrong.then_some(Symptom::Wrong), detail);
-            }
-        }
-        if target.has(Capability::CodeSource) {
-            let location = &self.describer.staged.locations[source];
-            let due = percent_decode_str(&location.url).decode_utf8_lossy();
-            let spellings =
-                origin.code_source.iter().flat_map(|url| [url.into(), percent_decode_str(url).decode_utf8_lossy()]);
-            let right = spellings.into_iter().any(|spelling| bare_location(&spelling) == bare_location(&due));
-            self.compare(Aspect::CodeSource, (!right).then_some(Symptom::Wrong), |comparer| {
-                (Expected::CodeSource(source), comparer.describer.code_source(origin))
-            });
-        }
-    }
-
     /// A list that goes wrong just as `getResource` does is not counted again. The stream is left to a law.
     fn lookup(&mut self, name: &str, files: &[Option<FileId>], lookup: &Lookup) {
         let staged = self.describer.staged;
@@ -234,7 +230,12 @@ impl Comparer<'_> {
         self.compare(aspect, (!holds).then_some(Symptom::Wrong), |_| (Expected::That(expected), observed()));
     }
 
-    fn compare(&mut self, aspect: Aspect, symptom: Option<Symptom>, detail: impl FnOnce(&Self) -> (Expected, String)) {
+    pub fn compare(
+        &mut self,
+        aspect: Aspect,
+        symptom: Option<Symptom>,
+        detail: impl FnOnce(&Self) -> (Expected, String),
+    ) {
         match symptom {
             None => self.hold(aspect),
             Some(symptom) => {
@@ -273,10 +274,4 @@ impl Comparer<'_> {
         let facts = self.model.walk.facts | self.context;
         self.cases.push(Case { step: self.step, aspect, facts, deviation: Some(Box::new(deviation)) });
     }
-}
-
-/// A location without the marks that loaders may or may not put around it.
-fn bare_location(url: &str) -> String {
-    let url = url.replace('\\', "/");
-    url.trim_start_matches("jar:").trim_start_matches("file:").trim_end_matches("!/").trim_matches('/').to_owned()
 }

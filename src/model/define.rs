@@ -2,12 +2,12 @@
 
 use enumset::EnumSet;
 
-use super::state::{Def, DefId, Model, Outcome};
+use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
 use crate::rules::Fact;
 use crate::scenario::names::{is_unusual, package};
-use crate::scenario::{Class, Defect};
+use crate::scenario::{Class, Defect, FileDamage, ManifestForm};
 use crate::stage::FileId;
 
 type Errors = EnumSet<ErrorKind>;
@@ -15,6 +15,28 @@ type Errors = EnumSet<ErrorKind>;
 /// What the VM makes of a loader's "not found" when it resolves a reference.
 pub fn as_resolution_error(errors: Errors) -> Errors {
     if errors.contains(ErrorKind::NotFound) { (errors - ErrorKind::NotFound) | ErrorKind::NoClassDef } else { errors }
+}
+
+/// What is wrong with a file that has `defect`, and the error for it. `UnsupportedClassVersionError` is a kind of
+/// `ClassFormatError`, but not the other way round.
+fn refusal(defect: Defect) -> (Fact, ErrorKind) {
+    use Defect as D;
+    let fact = match defect {
+        D::FutureVersion | D::AncientVersion | D::PreviewVersion | D::MinorVersion => {
+            return (Fact::BadVersion, ErrorKind::Version);
+        }
+        D::WrongName => return (Fact::Misnamed, ErrorKind::NoClassDef),
+        D::ModuleFlag => return (Fact::Malformed, ErrorKind::NoClassDef),
+        D::Truncated | D::Empty => Fact::Truncated,
+        D::BadMagic => Fact::BadMagic,
+        D::ExtraBytes => Fact::ExtraBytes,
+        D::IllegalFlags | D::ConcreteInterface | D::FinalInterface | D::AnnotationClass => Fact::IllegalFlags,
+        D::IllegalFieldFlags | D::IllegalMethodFlags => Fact::IllegalFlags,
+        D::BadConstantPool | D::ConstantOutOfRange | D::ConstantOfWrongKind | D::BadUtf8 => Fact::BadConstantPool,
+        D::IllegalClassName | D::BadMethodHandle | D::NoBootstrapMethods => Fact::BadConstantPool,
+        _ => Fact::Malformed,
+    };
+    (fact, ErrorKind::Format)
 }
 
 impl<'a> Model<'a> {
@@ -28,6 +50,22 @@ impl<'a> Model<'a> {
         }
         let (first_touched, first_package) = (self.walk.touched.len(), self.walk.new_packages.len());
         let mut errors = self.format_errors(class) | self.package_errors(node, package(name), file.entry);
+        let is_malformed = self.layout.entries[file.entry].manifest.form == Some(ManifestForm::Malformed);
+        self.unsure_if(is_malformed, Unjudged::MalformedManifest);
+        match class.damage {
+            Some(FileDamage::Uninflatable) => {
+                self.note(Fact::Uninflatable);
+                let has_more = self.copies(node, self.layout.class_candidates(name), name).nth(1).is_some();
+                self.unsure_if(has_more || self.layout.guards_packages(), Unjudged::DamagedFile);
+                self.doubt_since(first_touched, first_package);
+                return NOT_FOUND;
+            }
+            Some(FileDamage::Tampered) => {
+                self.note(Fact::Tampered);
+                errors |= ErrorKind::Security;
+            }
+            None => {}
+        }
         self.walk.defining.push((node, name));
         let mut supers = Vec::new();
         for (position, supertype) in class.supertypes().enumerate() {
@@ -81,29 +119,22 @@ impl<'a> Model<'a> {
         let too_new = (major > self.target.release + 44).then_some(Defect::FutureVersion);
         let mut errors = Errors::new();
         for defect in class.defect.into_iter().chain(too_new) {
-            // UnsupportedClassVersionError is a kind of ClassFormatError, but not the other way round.
-            let (fact, error) = match defect {
-                Defect::Truncated | Defect::Empty => (Fact::Truncated, ErrorKind::Format),
-                Defect::BadMagic => (Fact::BadMagic, ErrorKind::Format),
-                Defect::ExtraBytes => (Fact::ExtraBytes, ErrorKind::Format),
-                Defect::FutureVersion => (Fact::BadVersion, ErrorKind::Version),
-                Defect::IllegalFlags => (Fact::IllegalFlags, ErrorKind::Format),
-                Defect::BadConstantPool => (Fact::BadConstantPool, ErrorKind::Format),
-                Defect::WrongName => (Fact::Misnamed, ErrorKind::NoClassDef),
-            };
+            let (fact, error) = refusal(defect);
             self.note(fact);
             errors |= error;
         }
         errors
     }
 
-    /// The first class of a package decides its manifest, and a seal keeps other entries out.
+    /// The first class of a package decides its manifest and signers. A seal keeps other entries out, and a signer
+    /// those of other signers.
     fn package_errors(&mut self, node: usize, package: &'a str, entry: usize) -> Errors {
         if package.is_empty() {
+            self.unsure_if(self.layout.facts.contains(Fact::Signed), Unjudged::SealOfUnknownPackage);
             return Errors::new();
         }
         let key = (node, package);
-        let any_seal = self.layout.facts.contains(Fact::Sealed);
+        let any_seal = self.layout.guards_packages();
         if !self.packages.contains_key(&key) {
             // Java 8, and `getPackage` since, show a loader its parent's packages.
             let inherited = self.scenario.chain(node).any(|each| self.packages.contains_key(&(each, package)));
@@ -122,7 +153,9 @@ impl<'a> Model<'a> {
         }
         let sealed = [first, entry].iter().any(|&each| self.layout.entries[each].manifest.seals(package));
         self.note_if(sealed, Fact::Sealed);
-        if sealed && first != entry { ErrorKind::Security.into() } else { Errors::new() }
+        let mixed = self.layout.entries[first].signer != self.layout.entries[entry].signer;
+        self.note_if(mixed, Fact::Signed);
+        if sealed && first != entry || mixed { ErrorKind::Security.into() } else { Errors::new() }
     }
 
     fn supertype(&mut self, node: usize, class: &'a Class, name: &'a str, as_superclass: bool) -> Outcome {
@@ -130,6 +163,8 @@ impl<'a> Model<'a> {
         let def = self.vm_request(node, name).map_err(|errors| {
             if errors.contains(ErrorKind::NotFound) {
                 self.note(Fact::MissingSupertype);
+                let is_below = |&(asker, _): &(usize, &str)| asker != node && self.holds_class(asker, name);
+                self.note_if(self.walk.touched.first().is_some_and(is_below), Fact::SupertypeBelow);
             } else if self.walk.facts.is_disjoint(Fact::MissingSupertype | Fact::Circular) {
                 self.note(Fact::BrokenSupertype);
             }

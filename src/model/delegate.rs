@@ -4,7 +4,7 @@ use super::builtin::builtin;
 use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
-use crate::profile::{Capability, NullParent, Source};
+use crate::profile::{Capability, NullParent, Source, hides_parent};
 use crate::rules::Fact;
 use crate::scenario::names::{class_file, package};
 use crate::scenario::{Class, Parent};
@@ -70,10 +70,7 @@ impl<'a> Model<'a> {
             self.layout.facts.contains(Fact::Http) && name.contains(|c| c > '\u{ffff}'),
             Unjudged::AstralName,
         );
-        self.unsure_if(
-            self.layout.facts.contains(Fact::Sealed) && self.doubtful.contains(name),
-            Unjudged::LeftByFailure,
-        );
+        self.unsure_if(self.layout.guards_packages() && self.doubtful.contains(name), Unjudged::LeftByFailure);
         self.unsure_if(
             !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name)),
             Unjudged::CaseTwin,
@@ -104,11 +101,10 @@ impl<'a> Model<'a> {
             return self.load(redirect.to, name);
         }
         let order = if loader.suite { SUITE_ORDER } else { self.target.profile.class_order(name) };
-        self.unsure_if(
-            !order.iter().any(|source| matches!(source, Source::Parent | Source::ParentCopy))
-                && self.is_troublesome_above(node, name),
-            Unjudged::HiddenAndBroken,
-        );
+        if hides_parent(order) {
+            self.unsure_if(self.is_troublesome_above(node, name), Unjudged::HiddenAndBroken);
+            self.note_if(self.is_held_above(node, self.layout.class_candidates(name), name), Fact::Hidden);
+        }
         let mut answers = order.iter().map(|&source| (source, self.ask(node, source, name)));
         let (source, outcome) = answers.find(|(_, outcome)| *outcome != NOT_FOUND).unwrap_or((Source::Own, NOT_FOUND));
         if !loader.suite && !matches!(source, Source::Own | Source::OwnIfAbsent | Source::ParentCopy) {
@@ -127,10 +123,11 @@ impl<'a> Model<'a> {
     fn is_troublesome_above(&self, node: usize, name: &str) -> bool {
         self.scenario.chain(node).skip(1).any(|ancestor| {
             let mut copies = self.copies(ancestor, self.layout.class_candidates(name), name);
-            let may_fail = |class: &Class| class.defect.is_some() || class.supertypes().next().is_some();
+            let may_fail =
+                |class: &Class| class.defect.is_some() || class.damage.is_some() || class.supertypes().next().is_some();
             self.scenario.loaders[ancestor].fails.iter().any(|failing| **failing == *name)
                 || copies.any(|(_, file)| {
-                    may_fail(self.layout.class(file.entry, file.file)) || self.layout.facts.contains(Fact::Sealed)
+                    may_fail(self.layout.class(file.entry, file.file)) || self.layout.guards_packages()
                 })
         })
     }
@@ -204,13 +201,19 @@ impl<'a> Model<'a> {
             }
             None if package(name) != "java.p" => self.unsure(Unjudged::UnknownClass),
             None if !self.layout.class_candidates(name).is_empty() => {
-                self.note(Fact::JdkShadow);
+                self.note_java_package();
                 // The attempt may have defined the package, which a seal could trip over.
                 return Err(ErrorKind::NotFound | ErrorKind::Security);
             }
             None => {}
         }
         self.builtin_class(name, root)
+    }
+
+    /// A subject with no JDK has none to shadow, and must keep out of its packages all the same.
+    pub fn note_java_package(&mut self) {
+        self.note(Fact::JavaPackage);
+        self.note_if(self.target.has(Capability::JdkClasses), Fact::JdkShadow);
     }
 
     fn own_path(&mut self, node: usize, name: &'a str) -> Outcome {

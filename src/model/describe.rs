@@ -2,7 +2,9 @@
 
 use std::fmt::Write as _;
 
-use crate::history::{Answer, ClassInfo, Closing, Content, Definer, Digest, Observation, Origin, Thrown};
+use crate::history::{
+    Answer, ClassInfo, Closing, Content, Definer, Digest, Observation, Origin, PackageLookup, Thrown, Used,
+};
 use crate::rules::{Aspect, Copy, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::{Manifest, Scenario};
 use crate::stage::{APPLICATION_SALT, FileId, Staged};
@@ -60,6 +62,11 @@ fn package(attributes: &[Option<String>; 6], sealed: bool) -> String {
     format!("{} package with {values}", if sealed { "a sealed" } else { "an unsealed" })
 }
 
+fn signers<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.collect();
+    if names.is_empty() { "no signer".into() } else { format!("the signer {}", names.join(" and ")) }
+}
+
 fn cast(assignable: bool) -> String {
     format!("the cast {}", if assignable { "succeeds" } else { "fails" })
 }
@@ -77,6 +84,11 @@ impl Expected {
             Self::Assignable(assignable) => cast(*assignable),
             Self::Package { attributes, sealed } => package(attributes, *sealed),
             Self::CodeSource(entry) => format!("the code source {}", scenario.entries[*entry].relative_path(*entry)),
+            Self::SignedBy(signer) => signers(signer.iter().map(|signer| signer.name())),
+            Self::Listed { place, entry, listed, .. } => {
+                let article = if *listed { "a" } else { "no" };
+                format!("{article} URL for {place:?} in {}", scenario.entries[*entry].relative_path(*entry))
+            }
             Self::Copies(copies) => list(copies.iter().map(|Copy { file: id, .. }| match id {
                 Some(id) => format!("the copy in {}", file(scenario, *id)),
                 None => "the copy on the application path".into(),
@@ -88,6 +100,10 @@ impl Expected {
             Self::SubtypeOf(earlier) => format!("a subtype of {}", Self::SameAs(earlier.clone()).words(scenario)),
             Self::Named(name) => format!("a class called {name}, or none"),
             Self::NotDefinedBy(by) => format!("no class defined by {}", definer(*by)),
+            Self::NoException => "any answer, and no exception".into(),
+            Self::ClassOrMiss => "the class or ClassNotFoundException".into(),
+            Self::KnownPackage { is_new: true } => "null before, then the class's package, listed".into(),
+            Self::KnownPackage { is_new: false } => "the class's package, listed".into(),
             Self::That(text) => (*text).into(),
         }
     }
@@ -166,6 +182,7 @@ impl Describer<'_> {
     /// A file that is no copy of the one `asked` for is named.
     pub fn contents(self, contents: &[Content], asked: Option<&str>) -> String {
         list(contents.iter().map(|content| match content {
+            Content::Bytes(Digest(0, _)) => "an empty file".into(),
             Content::Bytes(digest) => match self.staged.file_with(*digest) {
                 Some(id) => {
                     let name = self.scenario.entries[id.entry].file_names().nth(id.file).map(|(name, _)| name);
@@ -180,6 +197,46 @@ impl Describer<'_> {
             Content::Unreadable(thrown) => format!("one that cannot be read ({})", self.thrown(thrown)),
             Content::Threw(thrown) => self.thrown(thrown),
         }))
+    }
+
+    /// URLs outside the scenario differ from machine to machine, and are left out.
+    fn used(self, used: &Used, asked: Option<&str>) -> String {
+        let root = self.staged.root.file_name().unwrap_or_default().to_string_lossy();
+        let urls = |urls: &[String]| {
+            list(urls.iter().filter_map(|url| Some(url.rsplit_once(&format!("/{root}/"))?.1.to_owned())))
+        };
+        match used {
+            Used::Contents(contents) => self.contents(contents, asked),
+            Used::Lengths(lengths) => list(lengths.iter().map(|length| format!("the length {length}"))),
+            Used::Places { first, all, .. } if first.is_empty() => format!("null, and a list of {}", urls(all)),
+            Used::Places { all, .. } => format!("a list of {}", urls(all)),
+        }
+    }
+
+    /// What a way gave, and what the plain `list` has that it is measured by.
+    pub fn used_beside(self, used: &Used, list: &[Content], asked: &str) -> String {
+        let words = self.used(used, Some(asked));
+        match (used, list.first()) {
+            (Used::Contents(_), _) => format!("{words}, while getResources gives {}", self.contents(list, Some(asked))),
+            (Used::Lengths(_), Some(Content::Bytes(first))) => {
+                format!("{words}, while the first has {} bytes", first.0)
+            }
+            _ => words,
+        }
+    }
+
+    pub fn signers([of_class, of_source]: &[Vec<String>; 2]) -> String {
+        let words = |names: &[String]| signers(names.iter().map(String::as_str));
+        match of_class == of_source {
+            true => words(of_class),
+            false => format!("{}, and in its code source {}", words(of_class), words(of_source)),
+        }
+    }
+
+    pub fn package_lookup(lookup: PackageLookup) -> String {
+        let before = if lookup.known_before { "something" } else { "null" };
+        let after = if lookup.found { "the class's package" } else { "not the class's package" };
+        format!("{before} before, then {after}, {}", if lookup.listed { "listed" } else { "unlisted" })
     }
 
     pub fn package(origin: &Origin) -> String {
@@ -206,6 +263,9 @@ impl Describer<'_> {
             Aspect::Cast => format!("that {}", cast(seen.assignable?)),
             Aspect::Package => Self::package(seen.origin.as_ref()?),
             Aspect::CodeSource => self.code_source(seen.origin.as_ref()?),
+            Aspect::Signers => Self::signers(seen.signers.as_ref()?),
+            Aspect::PackageLookup => Self::package_lookup(seen.package?),
+            Aspect::Use => self.used(seen.used.as_ref()?, None),
             Aspect::Url => self.contents(&seen.lookup.as_ref()?.url, None),
             Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream, None),
             Aspect::List => self.contents(&seen.lookup.as_ref()?.list, None),

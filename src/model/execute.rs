@@ -25,7 +25,14 @@ impl<'a> Model<'a> {
         };
         // Initialisers resolve the JDK's classes through their own loaders.
         self.unsure_if(self.nodes.iter().any(|each| each.closed), Unjudged::ClosedLoader);
+        self.unsure_if(self.inherits_failure(def), Unjudged::InheritedFailure);
         Some(match code {
+            Code::Fail => {
+                self.note(Fact::FailingInitialiser);
+                self.defs[def].count += 1;
+                let error = if self.defs[def].count == 1 { ErrorKind::Initialiser } else { ErrorKind::NoClassDef };
+                Return::Void(Err(error.into()))
+            }
             Code::Count => {
                 self.defs[def].count += 1;
                 Return::Count(self.defs[def].count)
@@ -51,9 +58,16 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// Whether initialising it would run the initialiser of a superclass that throws.
+    fn inherits_failure(&self, def: DefId) -> bool {
+        let fails = |each: DefId| self.defs[each].class.is_some_and(|class| class.code == Some(Code::Fail));
+        let superclass = |&each: &DefId| self.defs[each].supers.first().copied();
+        std::iter::successors(Some(def), superclass).skip(1).any(fails)
+    }
+
     fn offered(&self, def: DefId) -> Option<&'a str> {
         match &self.defs[def].class?.code {
-            Some(Code::Offer(of)) => Some(of),
+            Some(Code::Offer(of)) if !self.inherits_failure(def) => Some(of),
             _ => None,
         }
     }

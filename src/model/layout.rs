@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::rules::Fact;
 use crate::scenario::names::{class_file, package};
-use crate::scenario::{Class, Damage, Entry, EntryKind};
+use crate::scenario::{Class, Damage, Entry, EntryKind, FileDamage, ManifestForm};
 
 /// A file that may answer to a name.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,8 @@ pub struct Candidate {
     pub release: Option<u16>,
     pub late: bool,
     pub padding: u32,
+    pub empty: bool,
+    pub damaged: bool,
 }
 
 #[derive(Debug)]
@@ -41,8 +43,9 @@ impl<'a> Layout<'a> {
         for (index, entry) in entries.iter().enumerate() {
             layout.facts |= entry_facts(entry);
             for (file, class) in entry.classes.iter().enumerate() {
-                let candidate =
-                    Candidate { entry: index, file, release: class.release, late: class.late, padding: class.padding };
+                let (release, late, padding, damaged) =
+                    (class.release, class.late, class.padding, class.damage.is_some());
+                let candidate = Candidate { entry: index, file, release, late, padding, empty: false, damaged };
                 layout.classes.entry(&class.name).or_default().push(candidate);
                 layout.packages.insert((index, package(&class.name)));
                 layout.packages.extend(class.name.match_indices('.').map(|(end, _)| (index, &class.name[..end])));
@@ -69,6 +72,11 @@ impl<'a> Layout<'a> {
         &self.entries[entry].classes[file]
     }
 
+    /// Whether some entry's seal or signature can keep another entry's classes out of a package.
+    pub fn guards_packages(&self) -> bool {
+        !self.facts.is_disjoint(Fact::Sealed | Fact::Signed)
+    }
+
     pub fn has_package(&self, entry: usize, package: &str) -> bool {
         self.packages.contains(&(entry, package))
     }
@@ -92,9 +100,10 @@ impl<'a> Layout<'a> {
             let mut index: HashMap<String, Vec<Candidate>> = classes.collect();
             for (entry, content) in self.entries.iter().enumerate() {
                 for (position, file) in content.resources.iter().enumerate() {
-                    let (release, padding) = (file.release, file.padding);
+                    let (release, padding, empty) = (file.release, file.padding, file.empty);
+                    let place = content.classes.len() + position;
                     let candidate =
-                        Candidate { entry, file: content.classes.len() + position, release, late: false, padding };
+                        Candidate { entry, file: place, release, late: false, padding, empty, damaged: false };
                     index.entry(file.name.to_string()).or_default().push(candidate);
                 }
             }
@@ -124,6 +133,7 @@ pub fn entry_facts(entry: &Entry) -> EnumSet<Fact> {
             (!entry.manifest.class_path.is_empty(), Fact::ClassPath),
             (entry.manifest.multi_release || versioned(), Fact::MultiRelease),
             (entry.manifest.seals_any(), Fact::Sealed),
+            (entry.classes.iter().any(|class| class.damage == Some(FileDamage::Uninflatable)), Fact::Uninflatable),
         ])
 }
 
@@ -137,6 +147,12 @@ pub fn shape_facts(entry: &Entry) -> EnumSet<Fact> {
         (entry.zip64, Fact::Zip64),
         (entry.prefixed, Fact::Prefixed),
         (entry.no_directories, Fact::NoDirectories),
+        (entry.comments, Fact::Comments),
+        (entry.duplicates, Fact::Duplicates),
+        (entry.link.is_some(), Fact::Linked),
+        (entry.signer.is_some(), Fact::Signed),
+        (entry.manifest.form.is_some_and(|form| form != ManifestForm::Malformed), Fact::ManifestForm),
+        (entry.manifest.form == Some(ManifestForm::Malformed), Fact::MalformedManifest),
         (entry.damage == Some(Damage::Missing), Fact::MissingEntry),
         (entry.damage.is_some_and(|damage| damage != Damage::Missing), Fact::CorruptEntry),
         (entry.file_name.is_some(), Fact::AwkwardPath),

@@ -15,7 +15,9 @@ mod identity;
 mod layout;
 #[cfg(test)]
 pub mod notation;
+mod origin;
 mod predict;
+mod race;
 mod replay;
 mod request;
 mod resources;

@@ -7,10 +7,10 @@ use super::execute::Return;
 use super::layout::Layout;
 use super::state::{DefId, Model, Outcome, Walk};
 use super::unjudged::Unjudged;
-use crate::profile::{Capability, Target};
+use crate::profile::Target;
 use crate::rules::{Expected, Fact};
 use crate::scenario::names::{is_binary_name, package};
-use crate::scenario::{Ask, Name, Route, Scenario, Step};
+use crate::scenario::{Name, Route, Scenario, Step, Way};
 use crate::stage::FileId;
 
 /// What a step should give.
@@ -30,6 +30,8 @@ pub enum Then {
     Origin {
         source: usize,
         package: Option<usize>,
+        /// No loader had anything to do with its package before.
+        is_new: bool,
     },
     Returns(Return),
     Assignable(bool),
@@ -100,7 +102,13 @@ impl<'a> Model<'a> {
                 load(self, *loader, name, *route);
                 None
             }
-            Step::Inspect { loader, name } => load(self, *loader, name, Route::Direct).and_then(|def| self.origin(def)),
+            Step::Inspect { loader, name } => {
+                // The subject's own classpath may have any other package.
+                let is_new = matches!(name.split('.').next(), Some("p" | "q"))
+                    && self.tainted.is_empty()
+                    && !self.packages.keys().any(|(_, known)| *known == package(name));
+                load(self, *loader, name, Route::Direct).and_then(|def| self.origin(def, is_new))
+            }
             Step::Run { loader, name } => {
                 load(self, *loader, name, Route::Direct).and_then(|def| self.run(def)).map(Then::Returns)
             }
@@ -114,9 +122,7 @@ impl<'a> Model<'a> {
                 }
             }
             Step::Race { threads } => {
-                threads.iter().for_each(|ask| _ = load(self, ask.loader, &ask.name, ask.route));
-                self.race(threads);
-                None
+                return self.race(threads, &[]);
             }
             Step::FindLoaded { loader, name } => {
                 let (class, or_null) = self.record(*loader, name);
@@ -127,6 +133,12 @@ impl<'a> Model<'a> {
                 self.note_if(*interrupted, Fact::Interrupted);
                 Some(Then::Copies(self.resource_request(*loader, name)))
             }
+            Step::Use { loader, name, way } => {
+                self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::UseOverHttp);
+                // These are the JDK's own ways, which go through its cache.
+                self.jar_left_cached |= matches!(way, Way::Module | Way::Services);
+                Some(Then::Copies(self.resource_request(*loader, name)))
+            }
             _ => {
                 self.change(step);
                 None
@@ -135,30 +147,12 @@ impl<'a> Model<'a> {
         Prediction { loads, then: then.unwrap_or_default() }
     }
 
-    fn origin(&self, def: DefId) -> Option<Then> {
+    fn origin(&self, def: DefId, is_new: bool) -> Option<Then> {
         let def = &self.defs[def];
         let (crate::history::Definer::Loader(node), source) = (def.definer, def.file?.entry) else { return None };
         let own = self.is_subject(node) && self.nodes[node].slots.iter().any(|slot| slot.entry == source);
         let package = self.packages.get(&(node, package(def.name))).copied().flatten();
-        own.then_some(Then::Origin { source, package })
-    }
-
-    /// The loads were worked out one after another, which stands for any order unless it matters.
-    fn race(&mut self, threads: &[Ask]) {
-        let one_name = threads.iter().all(|ask| ask.name == threads[0].name);
-        self.note(if one_name { Fact::RaceForOne } else { Fact::RaceForSeveral });
-        let facts = self.walk.facts;
-        // Even the JDK's loaders can deadlock on a cycle; a serial loader may wherever there is no tree.
-        self.unsure_if(
-            facts.contains(Fact::Circular) || facts.contains(Fact::NotATree) && !self.target.has(Capability::Parallel),
-            Unjudged::RaceMayStall,
-        );
-        self.unsure_if(
-            self.layout.facts.contains(Fact::Sealed) || !facts.is_disjoint(Fact::Constraint | Fact::Module),
-            Unjudged::RaceOrder,
-        );
-        // Any thread may be the first to define a package, in this loader or in a parent.
-        self.packages.extend(self.walk.new_packages.iter().map(|&key| (key, None)));
+        own.then_some(Then::Origin { source, package, is_new })
     }
 
     fn change(&mut self, step: &Step) {
@@ -187,7 +181,7 @@ impl<'a> Model<'a> {
                     self.urls_opened && self.nodes.iter().any(|node| node.stale) || self.urls_stale,
                     Unjudged::JarCache,
                 );
-                self.unsure_if(self.read_after_close, Unjudged::JarCache);
+                self.unsure_if(self.jar_left_cached, Unjudged::JarCache);
             }
             Step::Collect { loader } => self.walk.reaches_subject = self.is_subject(loader),
             _ => {}

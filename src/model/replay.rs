@@ -125,7 +125,10 @@ impl<'a> Replayer<'a> {
     }
 
     fn observation(&mut self, step: &'a Step, seen: &Observation) {
-        let Prediction { loads, then } = self.comparer.model.predict(step);
+        let Prediction { loads, then } = match step {
+            Step::Race { threads } => self.comparer.model.race(threads, &seen.loads),
+            _ => self.comparer.model.predict(step),
+        };
         self.note_past(step);
         let may_refuse =
             !self.comparer.model.target.has(Capability::BrokenEntries) && self.comparer.model.deleted.contains(&true);
@@ -144,6 +147,8 @@ impl<'a> Replayer<'a> {
             self.comparer.threads(step, seen);
             if self.comparer.model.walk.unsure.is_empty() && !self.answers_from_outside(seen) {
                 self.comparer.outcomes(step, &loads, then, seen);
+            } else {
+                self.comparer.no_stray_exception(&loads, seen);
             }
         }
         if unforced {
@@ -170,6 +175,7 @@ impl<'a> Replayer<'a> {
         if let Step::Load { name, .. }
         | Step::Inspect { name, .. }
         | Step::Run { name, .. }
+        | Step::Use { name, .. }
         | Step::Resource { name, .. } = step
         {
             self.several_names |= *self.first_name.get_or_insert(name) != &**name;

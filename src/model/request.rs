@@ -12,7 +12,7 @@ use crate::scenario::names::{Element, array_element, is_binary_name, is_unusual,
 impl<'a> Model<'a> {
     pub fn request(&mut self, node: usize, name: &'a str, route: Route) -> Outcome {
         self.walk.facts |= match route {
-            Route::Direct => enumset::EnumSet::new(),
+            Route::Direct | Route::Reentrant => enumset::EnumSet::new(),
             Route::Resolve => Fact::ResolveFlag.into(),
             Route::Child => Fact::AsParent.into(),
             Route::ForName => Fact::ForName.into(),
@@ -33,7 +33,7 @@ impl<'a> Model<'a> {
                 self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
                 // A file that the name happens to reach may define its package before it fails.
                 self.unsure_if(route == Route::Module, Unjudged::ModuleRoute);
-                self.unsure_if(self.layout.facts.contains(Fact::Sealed), Unjudged::OddNameReachesFile);
+                self.unsure_if(self.layout.guards_packages(), Unjudged::OddNameReachesFile);
                 self.doubtful_near(name);
                 Err(ErrorKind::NotFound | ErrorKind::NoClassDef)
             }
@@ -45,7 +45,10 @@ impl<'a> Model<'a> {
         let parts: Vec<_> = name.split(['.', '/']).filter(|part| !part.is_empty()).collect();
         let files = self.layout.class_candidates(&parts.join("."));
         let unusual = |class: &crate::scenario::Class| {
-            class.defect.is_some() || class.major_version() != 52 || class.name.starts_with("java.")
+            class.defect.is_some()
+                || class.damage.is_some()
+                || class.major_version() != 52
+                || class.name.starts_with("java.")
         };
         self.unsure_if(
             name.starts_with("java.") || files.iter().any(|file| unusual(self.layout.class(file.entry, file.file))),
@@ -79,6 +82,13 @@ impl<'a> Model<'a> {
             self.unsure_if(outcome.ok() != self.defined(node, name) || outcome.is_err(), Unjudged::ModuleRoute);
             self.unsure_if(self.facade, Unjudged::Facade);
             self.unsure_if(self.nodes[node].closed, Unjudged::ClosedLoader);
+        }
+        if route == Route::Reentrant {
+            let parent = self.scenario.loaders[node].parent.index().filter(|&parent| !self.is_subject(parent));
+            let asks_parent = parent.is_some_and(|parent| self.walk.touched.contains(&(parent, name)));
+            self.note_if(asks_parent, Fact::Reentered);
+            // The inner call may fail where the outer one then tries again, and a loader that hides may ask all the same.
+            self.unsure_if(outcome.is_err() || !asks_parent, Unjudged::ReentryFails);
         }
         let earlier = if before.asked { before.answered } else { None };
         self.walk.facts |= self.name_facts(name)
@@ -141,7 +151,7 @@ impl<'a> Model<'a> {
     pub fn inject(&mut self, node: usize, name: &'a str) -> Outcome {
         self.touch(node, name);
         if name.starts_with("java.") {
-            self.note(Fact::JdkShadow);
+            self.note_java_package();
             return Err(ErrorKind::Security.into());
         }
         let binding = self.binding(node, name);
@@ -158,7 +168,7 @@ impl<'a> Model<'a> {
             Unjudged::RecordedUnasked,
         );
         self.unsure_if(self.constraints.contains_key(name), Unjudged::Constraint);
-        self.unsure_if(self.layout.facts.contains(Fact::Sealed), Unjudged::SealOfUnknownPackage);
+        self.unsure_if(self.layout.guards_packages(), Unjudged::SealOfUnknownPackage);
         self.taint_doubtful();
         self.packages.entry((node, package(name))).or_insert(None);
         let def = self.add(Def { injected: true, ..Def::new(name, Definer::Loader(node)) });

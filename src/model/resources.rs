@@ -5,10 +5,10 @@ use super::delegate::SUITE_ORDER;
 use super::layout::facts_where;
 use super::state::Model;
 use super::unjudged::Unjudged;
-use crate::profile::{Capability, Source};
+use crate::profile::{Capability, Source, hides_parent};
 use crate::rules::Fact;
 use crate::scenario::Parent;
-use crate::scenario::names::{DECOY_NAME, DECOY_PATH, is_plain_path, is_unusual};
+use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, is_plain_path, is_unusual};
 use crate::stage::FileId;
 
 /// Diamonds of siblings multiply the ways to one file.
@@ -17,7 +17,8 @@ const MAX_VISITS: usize = 2_000;
 /// Whether the JDK or the subject may have a file of its own under this name.
 fn is_foreign(name: &str) -> bool {
     name.starts_with("java") && !name.starts_with("javax/p/") && !name.starts_with("javafoo/")
-        || name.starts_with("META-INF/") && !name.starts_with("META-INF/services/p.")
+        || name.starts_with("META-INF/")
+            && !["META-INF/services/p.", "META-INF/x", SERVICES].iter().any(|ours| name.starts_with(ours))
 }
 
 impl Model<'_> {
@@ -32,8 +33,12 @@ impl Model<'_> {
         if escape {
             self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::OddResourceName);
         } else {
-            let odd = name.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'));
-            self.unsure_if(odd || !is_plain_path(name) || self.layout.is_folder(name), Unjudged::OddResourceName);
+            let odd = !is_plain_path(name) || name.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'));
+            let may_find = if odd { self.may_spell_something(name) } else { self.layout.is_folder(name) };
+            self.note_if(odd || may_find, Fact::OddName);
+            self.unsure_if(may_find, Unjudged::OddResourceName);
+            // The JDK keeps a jar whose URL it has failed to read.
+            self.jar_left_cached |= may_find;
             self.unsure_if(name.contains(|c| c > '\u{ffff}'), Unjudged::AstralName);
             self.unsure_if(is_foreign(name), Unjudged::ForeignResource);
         }
@@ -44,14 +49,24 @@ impl Model<'_> {
             (found.is_empty(), Fact::Miss),
             (found.len() > 1, Fact::Shadowed),
             (name.ends_with(".class"), Fact::ClassFileResource),
-            (!escape && is_unusual(name), Fact::UnusualName),
+            (!escape && is_unusual(name) && !self.walk.facts.contains(Fact::OddName), Fact::UnusualName),
             (!name.is_ascii(), Fact::NonAscii),
         ]);
         let changed = !self.walk.unsure.is_disjoint(Unjudged::ClosedLoader | Unjudged::ChangedEntry);
         self.unsure_if(changed, Unjudged::ResourceAfterChange);
         self.urls_opened = true;
-        self.read_after_close |= self.nodes[node].closed && self.walk.facts.contains(Fact::Delegated);
+        self.jar_left_cached |= self.nodes[node].closed && self.walk.facts.contains(Fact::Delegated);
         found
+    }
+
+    /// Whether a loader that tidies `name`, or a server, could take it for a file or a folder.
+    fn may_spell_something(&self, name: &str) -> bool {
+        let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let tidy = parts.join("/");
+        let is_known = self.layout.is_folder(&tidy) || !self.layout.resource_candidates(&tidy).is_empty();
+        let is_ours =
+            ["a", "z", "p/", "q/", "r."].iter().any(|start| tidy.starts_with(start)) && !tidy.starts_with("app");
+        is_known || !is_ours || parts.contains(&"..") || self.layout.facts.contains(Fact::Http)
     }
 
     fn find_resources(&mut self, node: usize, name: &str, found: &mut Vec<Option<FileId>>) {
@@ -63,7 +78,10 @@ impl Model<'_> {
         self.walk.reaches_subject |= self.is_subject(node);
         self.unsure_if(self.leans_on_closed(node), Unjudged::ClosedLoader);
         let earlier = found.len();
-        for &source in if self.is_subject(node) { self.target.profile.resource_order(name) } else { SUITE_ORDER } {
+        let order = if self.is_subject(node) { self.target.profile.resource_order(name) } else { SUITE_ORDER };
+        let is_hidden = hides_parent(order) && self.is_held_above(node, self.layout.resource_candidates(name), name);
+        self.note_if(is_hidden, Fact::Hidden);
+        for &source in order {
             let before = found.len();
             if source == Source::OwnIfAbsent && before > earlier {
                 continue;
@@ -98,6 +116,9 @@ impl Model<'_> {
             self.urls_stale && self.nodes[node].slots.iter().any(|slot| slot.facts.contains(Fact::Redeployed)),
             Unjudged::JarCache,
         );
+        let damaged = self.copies(node, candidates, name).any(|(_, file)| file.damaged);
+        self.unsure_if(damaged, Unjudged::DamagedFile);
+        self.jar_left_cached |= damaged;
         let added = self.copies(node, candidates, name).any(|(slot, _)| slot.facts.contains(Fact::AddedEntry));
         self.unsure_if(added && self.urls_opened && !self.target.has(Capability::ForgetsMisses), Unjudged::NotDeclared);
         for (slot, file) in self.copies(node, candidates, name) {

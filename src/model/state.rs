@@ -23,7 +23,7 @@ pub type Outcome = Result<DefId, EnumSet<ErrorKind>>;
 pub const NOT_FOUND: Outcome = Err(enumset::enum_set!(ErrorKind::NotFound));
 
 /// A class that exists at run time.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Def<'a> {
     pub name: &'a str,
     pub definer: Definer,
@@ -70,7 +70,7 @@ pub struct Slot {
 }
 
 /// A loader, once it has been built.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     pub built: bool,
     /// With `Class-Path` followed.
@@ -92,7 +92,7 @@ pub struct Binding {
 }
 
 /// What is known of the step that is being worked out.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Walk<'a> {
     pub facts: EnumSet<Fact>,
     /// Why sound loaders may differ here. With any reason, the outcome is not compared.
@@ -116,7 +116,7 @@ impl Walk<'_> {
 }
 
 /// What sound loaders with the subject's profile would have done so far.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Model<'a> {
     pub scenario: &'a Scenario,
     pub target: &'a Target,
@@ -142,8 +142,8 @@ pub struct Model<'a> {
     pub urls_opened: bool,
     /// Such a cache may now be out of date.
     pub urls_stale: bool,
-    /// A closed loader was asked for a resource of another's, whose jar the JDK may then keep open.
-    pub read_after_close: bool,
+    /// A lookup has taken a way on which the JDK may keep a jar open.
+    pub jar_left_cached: bool,
     pub walk: Walk<'a>,
 }
 
@@ -166,7 +166,7 @@ impl<'a> Model<'a> {
             facade,
             urls_opened: false,
             urls_stale: false,
-            read_after_close: false,
+            jar_left_cached: false,
             walk: Walk::default(),
         }
     }
@@ -274,6 +274,11 @@ impl<'a> Model<'a> {
         self.copies(node, self.layout.class_candidates(name), name).next().is_some()
     }
 
+    /// Whether an ancestor of `node` has `name` on its own path.
+    pub fn is_held_above(&self, node: usize, candidates: &[Candidate], name: &str) -> bool {
+        self.scenario.chain(node).skip(1).any(|ancestor| self.copies(ancestor, candidates, name).next().is_some())
+    }
+
     /// Notes what a loader has to cope with when it reads its own path for `name`.
     pub fn note_path(&mut self, node: usize, candidates: &[Candidate], name: &str) {
         self.unsure_if(self.nodes[node].stale, Unjudged::ChangedEntry);
@@ -291,7 +296,11 @@ impl<'a> Model<'a> {
                 0 => {
                     slot.facts
                         | Fact::Own
-                        | facts_where([(versioned, Fact::MultiRelease), (file.padding > 0, Fact::Large)])
+                        | facts_where([
+                            (versioned, Fact::MultiRelease),
+                            (file.padding > 0, Fact::Large),
+                            (file.empty, Fact::EmptyFile),
+                        ])
                 }
                 _ => Fact::SeveralCopies.into(),
             };
@@ -331,7 +340,7 @@ impl<'a> Model<'a> {
                 match &class.code {
                     Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => pending.push(name),
                     Some(Code::Pass { to, of }) => pending.extend([&**to, &**of]),
-                    Some(Code::Count) | None => {}
+                    Some(Code::Count | Code::Fail) | None => {}
                 }
             }
         }

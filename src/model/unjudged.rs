@@ -16,6 +16,9 @@ pub enum Unjudged {
     OddResourceName,
     ResourceAfterChange,
     ListShortOrMisordered,
+    DamagedFile,
+    MalformedManifest,
+    UseOverHttp,
     ForeignResource,
     ClosedLoader,
     ChangedEntry,
@@ -36,6 +39,8 @@ pub enum Unjudged {
     Constraint,
     TwoErrors,
     CodeNotRun,
+    InheritedFailure,
+    ReentryFails,
     LeftByFailure,
     EarlierDoubt,
 }
@@ -52,6 +57,8 @@ impl Unjudged {
             | Self::OddResourceName
             | Self::ResourceAfterChange
             | Self::ListShortOrMisordered
+            | Self::DamagedFile
+            | Self::UseOverHttp
     );
 
     /// The situation, and why sound loaders differ in it.
@@ -73,8 +80,7 @@ impl Unjudged {
                 "The JDK keeps a jar that was read through a URL in a cache that outlives `close` and a redeployment."
             }
             Self::OddResourceName => {
-                "The resource name is a folder, is not a plain relative path, or has a colon, a backslash or a control \
-                 character."
+                "The resource name is a folder, or an odd spelling of a file. Any answer will do, but no exception."
             }
             Self::ResourceAfterChange => {
                 "A resource is read through a closed loader, or one whose entry was replaced or deleted. The URL and \
@@ -83,8 +89,20 @@ impl Unjudged {
             Self::ListShortOrMisordered => {
                 "A list that reaches one file twice may be in the wrong order, or may only lack a copy."
             }
+            Self::DamagedFile => {
+                "A damaged file of a jar is read as a resource, or as a class that has a later copy or a guarded package."
+            }
+            Self::MalformedManifest => {
+                "A class is in a jar whose manifest is malformed. The class or \"not found\" will do, but no other \
+                 exception."
+            }
+            Self::UseOverHttp => "A resource is used in another way than reading it, and may come over HTTP.",
+            Self::InheritedFailure => "A class is initialised whose superclass has an initialiser that throws.",
+            Self::ReentryFails => {
+                "A parent calls back for a class that does not load, or that it need not be asked for."
+            }
             Self::ForeignResource => {
-                "The resource lies under `java/` or `META-INF/` (services aside), where the JDK and the subject have \
+                "The resource lies under `java/` or `META-INF/` (the suite's own names aside), where the JDK and the subject have \
                  files of their own."
             }
             Self::ClosedLoader => "The step depends on a closed loader, for more than a class that it has defined.",
@@ -122,10 +140,11 @@ impl Unjudged {
                  passed on."
             }
             Self::RaceOrder => {
-                "A seal, a constraint or the module route makes the outcome of a race depend on its order."
+                "A race involves a constraint or the module route, or more than one thing that guards a package. Its \
+                 threads may then each be first somewhere."
             }
             Self::SealOfUnknownPackage => {
-                "A jar is sealed, and loaders differ on which manifest the package has. Java 8 shows an ancestor's."
+                "A jar is sealed or signed, and loaders differ on which entry the package has. Java 8 shows an ancestor's."
             }
             Self::Constraint => "A loader constraint involves a delegated class, or more than two loaders.",
             Self::TwoErrors => "A reference may fail with either of two errors, of which only one is remembered.",

@@ -6,7 +6,7 @@ use super::infer::{Prober, Seen};
 use crate::error::Result;
 use crate::history::Answer;
 use crate::profile::{Capability, Profile};
-use crate::scenario::{Class, Damage, Entry, EntryKind, Loader, Manifest, Resource, Scenario, Step};
+use crate::scenario::{Class, Damage, Entry, EntryKind, Loader, Manifest, Resource, Scenario, Signer, Step};
 use crate::shrink::edited;
 
 /// A capability that the subject lacks, though its profile does not say so.
@@ -174,6 +174,11 @@ impl Finder<'_, '_> {
         let orders = [vec![load(), Step::load(0, "p.B")], vec![Step::load(0, "p.B"), load()]];
         let split = orders.map(|steps| self.scenario(sealed.clone(), 2, steps));
         self.test((C::Sealing, &[C::Jars, C::SeveralEntries]), "it enforces no seals", &split, Seen::gave_class)?;
+
+        let signed = doing(self, &Entry { signer: Some(Signer::One), ..holding(EntryKind::Jar) }, inspect());
+        self.test((C::Signers, &[C::Jars]), "its classes have no signers", &signed, |seen| {
+            seen.observation.signers.as_ref().is_some_and(|signers| signers.iter().all(Vec::is_empty))
+        })?;
 
         if self.prober.abilities.release >= 9 {
             let mut versioned = jar(Manifest { multi_release: true, ..Manifest::default() });

@@ -76,6 +76,9 @@ fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainS
 
     // A program that merely overlooks `suite` would pass the probe for it.
     keep_if(Capability::Jvm, subject.launcher.is_java() || greeting.has.contains(&Capability::Jvm));
+    keep_if(Capability::JavaApi, subject.launcher.is_java());
+    keep_if(Capability::Signers, subject.launcher.is_java());
+    keep_if(Capability::SymbolicLinks, cfg!(unix));
     keep_if(Capability::LockOwners, greeting.has.contains(&Capability::LockOwners));
     for (probed, scenario, shown) in probes(plain_setup) {
         let present = observe(session, &scenario)?.is_none_or(|seen| {
@@ -92,7 +95,7 @@ impl Target {
     /// What can be tested of a subject with these abilities that declares `profile`.
     pub(crate) fn declaring(self, profile: Profile) -> Self {
         Self {
-            capabilities: (self.capabilities | profile.declared & Capability::opt_in()) - profile.denied,
+            capabilities: (self.capabilities | profile.declared & Capability::opt_in()) - profile.lacking(),
             profile,
             ..self
         }

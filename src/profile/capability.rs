@@ -86,6 +86,14 @@ pub enum Capability {
     ResourceUrls,
     /// Can be held where it loads a supertype, without a loader of the suite's.
     SupertypePause,
+    /// Is a `java.lang.ClassLoader` in the suite's own driver, which can use it as programs do.
+    JavaApi,
+    /// Verifies signed jars, and gives their classes signers.
+    Signers,
+    /// Follows symbolic links.
+    SymbolicLinks,
+    /// Has a profile that keeps some of its parent's names from it.
+    HiddenNames,
 }
 
 impl Capability {

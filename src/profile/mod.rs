@@ -200,13 +200,26 @@ impl Profile {
         special.or(self.resource_order.as_deref()).unwrap_or(&self.order)
     }
 
-    /// Whether any order names siblings.
-    pub(crate) fn uses_siblings(&self) -> bool {
+    fn orders(&self) -> impl Iterator<Item = &Vec<Source>> {
         let special =
             self.exceptions.iter().flat_map(|exception| exception.order.iter().chain(&exception.resource_order));
-        let mut sources = special.chain(&self.resource_order).chain([&self.order]).flatten();
-        sources.any(|source| matches!(source, Source::Siblings | Source::SiblingPaths))
+        special.chain(&self.resource_order).chain([&self.order])
     }
+
+    /// Whether any order names siblings.
+    pub(crate) fn uses_siblings(&self) -> bool {
+        self.orders().flatten().any(|source| matches!(source, Source::Siblings | Source::SiblingPaths))
+    }
+
+    /// The capabilities that it denies, in so many words or by what it leaves out.
+    pub(crate) fn lacking(&self) -> EnumSet<Capability> {
+        if self.orders().any(|order| hides_parent(order)) { self.denied } else { self.denied | Capability::HiddenNames }
+    }
+}
+
+/// Whether a search in this order never sees what the parent has.
+pub(crate) fn hides_parent(order: &[Source]) -> bool {
+    !order.iter().any(|source| matches!(source, Source::Parent | Source::ParentCopy))
 }
 
 impl std::fmt::Display for Profile {
@@ -247,12 +260,17 @@ pub struct Target {
 impl Target {
     /// A Java 17 subject that has every capability but those that `profile` denies.
     pub fn new(profile: Profile) -> Self {
-        Self { capabilities: !profile.denied, profile, release: 17 }
+        Self { capabilities: !profile.lacking(), profile, release: 17 }
     }
 
     /// Whether `capability` can be tested.
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(capability)
+    }
+
+    /// Whether a file can have this name.
+    pub(crate) fn can_write(&self, name: &str) -> bool {
+        name.is_ascii() || self.has(Capability::UnicodeFiles)
     }
 
     fn takes_path_of(&self, loader: &Loader) -> bool {

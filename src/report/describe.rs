@@ -3,7 +3,8 @@
 use std::fmt::Write as _;
 
 use crate::history::Moment;
-use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Parent, Pause, Route, Scenario, Step};
+use crate::scenario::names::NEIGHBOUR;
+use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Link, Parent, Pause, Route, Scenario, Step, Way};
 
 /// `text` with everything escaped that a terminal would act on, or that reorders what it shows.
 pub fn printable(text: &str) -> String {
@@ -68,8 +69,12 @@ pub fn loader(scenario: &Scenario, index: usize) -> String {
 /// One line for each entry.
 pub fn files(scenario: &Scenario) -> Vec<String> {
     let line = |(index, entry): (usize, &Entry)| {
-        let resources =
-            entry.resources.iter().map(|file| noted(&file.name, size_and_release(file.padding, file.release)));
+        let resources = entry.resources.iter().map(|file| {
+            noted(
+                &file.name,
+                size_and_release(file.padding, file.release).into_iter().chain([when(file.empty, "empty")]),
+            )
+        });
         let content = join(entry.classes.iter().map(class).chain(resources));
         format!(
             "{}  {}",
@@ -99,6 +104,12 @@ fn entry_notes(scenario: &Scenario, entry: &Entry) -> Vec<Option<String>> {
         when(entry.zip64, "zip64"),
         when(entry.prefixed, "after a launch script"),
         when(entry.no_directories, "no directory entries"),
+        when(entry.comments, "comments and extra fields"),
+        when(entry.duplicates, "each file twice"),
+        entry.signer.map(|signer| format!("signed by {}", signer.name())),
+        when(entry.link == Some(Link::Entry), "a symbolic link"),
+        when(entry.link == Some(Link::Files), "of symbolic links"),
+        manifest.form.map(|form| format!("manifest: {}", keyword(&form))),
         when(entry.decoy, "with a file beside it"),
         when(!class_path.is_empty(), &format!("Class-Path: {class_path}")),
         when(manifest.multi_release, "multi-release"),
@@ -129,6 +140,7 @@ pub fn class(class: &Class) -> String {
     }
     let code = class.code.as_ref().map(|code| match code {
         Code::Count => "run() counts its calls".into(),
+        Code::Fail => "its initialiser throws".into(),
         Code::Refer(name) => format!("run() returns {name}.class"),
         Code::Call(name) => format!("run() calls the package-private {name}.hidden()"),
         Code::Pass { to, of } => format!("run() calls {to}.take({of})"),
@@ -136,6 +148,7 @@ pub fn class(class: &Class) -> String {
     });
     let notes = [
         class.defect.map(|defect| keyword(&defect)),
+        class.damage.map(|damage| keyword(&damage)),
         class.version.map(|major| format!("version {major}")),
         when(class.late, "only once rewritten"),
         code,
@@ -150,7 +163,35 @@ fn request(loader: usize, name: &str, route: Route) -> String {
         Route::Child => format!("loadClass({name:?}) on an empty child of L{loader}"),
         Route::ForName => format!("Class.forName({name:?}, false, L{loader})"),
         Route::Module => format!("Class.forName(L{loader}.getUnnamedModule(), {name:?})"),
+        Route::Reentrant => format!("L{loader}.loadClass({name:?}), which its parent calls again"),
     }
+}
+
+/// What follows the three lookups of `name`.
+fn usage(way: Way, name: &str) -> String {
+    match way {
+        Way::Text => "open new URL(url.toString()) for each",
+        Way::Uri => "open url.toURI().toURL() for each",
+        Way::File => "open the file or jar that each URL names",
+        Way::Relative => return format!("open new URL(url, {NEIGHBOUR:?})"),
+        Way::JarConnection => "read each through getJarFile and getJarEntry",
+        Way::Length => "getContentLengthLong of each",
+        Way::Available => "available() of a new stream",
+        Way::Pieces => "read two streams in pieces",
+        Way::UrlPieces => "read each URL in pieces",
+        Way::NextOnly => "list with nextElement alone",
+        Way::AskTwice => "list with hasMoreElements twice for each",
+        Way::Resources => "resources()",
+        Way::Services => "ServiceLoader",
+        Way::Module => "getUnnamedModule().getResourceAsStream",
+        Way::Hold => "start on a stream and a list, and keep them",
+        Way::ResumeStream => "finish the stream that was kept",
+        Way::ResumeList => "finish the list that was kept",
+        Way::Folder | Way::BareFolder | Way::Root | Way::Manifest => {
+            return format!("getResource({:?}) and getResources", way.place(name).unwrap_or_default());
+        }
+    }
+    .to_owned()
 }
 
 /// One thread's request.
@@ -177,6 +218,7 @@ pub fn step(scenario: &Scenario, step: &Step) -> String {
             &format!("L{loader}.getResource({name:?}), getResourceAsStream, getResources"),
             [when(*interrupted, "on an interrupted thread")],
         ),
+        Step::Use { loader, name, way } => format!("L{loader}.getResources({name:?}), then {}", usage(*way, name)),
         Step::AddEntry { loader, entry } => format!("L{loader}.addURL({})", entry_name(scenario, *entry)),
         Step::Rewrite { entry } => format!("replace {} by a new version", entry_name(scenario, *entry)),
         Step::Delete { entry } => format!("delete {}", entry_name(scenario, *entry)),
@@ -194,6 +236,9 @@ pub fn moment(thread: &Ask, moment: Moment) -> String {
         (Moment::Paused, Some(Pause::Package)) => "pauses before it defines the package".into(),
         (Moment::Paused, Some(Pause::Parent)) => "pauses in the parent".into(),
         (Moment::Paused, Some(Pause::Supertype)) => "pauses while it loads a supertype".into(),
+        (Moment::Paused, Some(Pause::Lock)) => "pauses before it gets the name's lock".into(),
+        (Moment::Paused, Some(Pause::Sibling)) => "pauses as it asks another loader".into(),
+        (Moment::Paused, Some(Pause::Read)) => "pauses as it looks for the class file".into(),
         (Moment::Paused, _) => "pauses before it defines the class".into(),
         (Moment::Blocked, _) => "waits for a lock".into(),
         (Moment::Resumed, _) => "goes on".into(),

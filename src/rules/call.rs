@@ -1,9 +1,9 @@
 //! What a law looks at: one call on a loader, what it gave, and what came before.
 
 use super::trace::{Record, Trace};
-use crate::history::{Answer, ClassInfo, Content, Definer, ErrorKind, Lookup, Observation};
+use crate::history::{Answer, ClassInfo, Content, Definer, Digest, ErrorKind, Lookup, Observation, Used};
 use crate::profile::Profile;
-use crate::scenario::{Class, Route, Scenario, Step};
+use crate::scenario::{Class, Route, Scenario, Step, Way};
 use crate::stage::FileId;
 
 /// What was called.
@@ -24,6 +24,8 @@ pub enum Method {
     ResourceAsStream,
     /// `getResources`.
     Resources,
+    /// Another way of using a resource, after those three.
+    Use(Way),
 }
 
 /// Stands for a call in a [`Due`](super::Due).
@@ -152,13 +154,53 @@ impl<'a> Call<'a> {
             Method::Resource => Some(&self.lookup()?.url),
             Method::ResourceAsStream => Some(&self.lookup()?.stream),
             Method::Resources => Some(&self.lookup()?.list),
+            Method::Use(_) => {
+                if let Used::Contents(contents) = self.used()? {
+                    Some(contents)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The way, if this is a use of a resource whose three plain lookups could all be read, and agree.
+    pub fn way(&self) -> Option<Way> {
+        let (Method::Use(way), lookup) = (self.method(), self.lookup()?) else { return None };
+        let is_read = lookup.list.iter().all(|copy| matches!(copy, Content::Bytes(_)));
+        (is_read && lookup.stream == lookup.url && lookup.url.first() == lookup.list.first()).then_some(way)
+    }
+
+    /// What its step got by its way.
+    pub fn used(&self) -> Option<&'a Used> {
+        self.observation().used.as_deref()
+    }
+
+    /// The entry that has a file with these bytes. An empty file does not tell.
+    pub fn entry_of(&self, content: &Content) -> Option<usize> {
+        Some(self.file_with(content)?.entry)
+    }
+
+    /// The resource `name` of the entry that `content` came from, unless a release has its own copy.
+    pub fn beside(&self, content: &Content, name: &str) -> Option<Digest> {
+        let known = self.file_with(content)?;
+        let entry = &self.scenario().entries[known.entry];
+        let is_versioned = entry.file_names().any(|(_, release)| release.is_some());
+        let file = entry.file_names().position(|(other, _)| other == name).filter(|_| !is_versioned)?;
+        Some(self.trace.staged.digest(FileId { file, ..known }))
+    }
+
+    fn file_with(&self, content: &Content) -> Option<FileId> {
+        match content {
+            Content::Bytes(digest) if digest.0 > 0 => self.trace.staged.file_with(*digest),
             _ => None,
         }
     }
 
     /// The entry that `class` came from, and its class file there. It needs an adapter that reports marks.
     pub fn source_of(&self, class: &ClassInfo) -> Option<(usize, &'a Class)> {
-        let file = FileId::from_mark(class.mark.as_deref()?, self.trace.salt)?;
+        let file = FileId::from_mark(class.mark.as_deref()?, self.trace.staged.salt)?;
         Some((file.entry, self.scenario().entries.get(file.entry)?.classes.get(file.file)?))
     }
 }

@@ -31,12 +31,18 @@ pub enum Aspect {
     Package,
     /// The class's `CodeSource`.
     CodeSource,
+    /// The class's signers.
+    Signers,
+    /// What `getPackage` and `getPackages` gave.
+    PackageLookup,
     /// What `getResource` gave.
     Url,
     /// What `getResourceAsStream` gave.
     Stream,
     /// What `getResources` gave.
     List,
+    /// What some other way of using a resource gave.
+    Use,
     /// Whether closing a loader threw.
     Closing,
     /// The files left open.
@@ -140,6 +146,10 @@ pub enum Fact {
     CoreClass,
     /// A classpath has a class with the name of one of the JDK's, or under `java.`.
     JdkShadow,
+    /// A class that only a classpath has lies under `java.`.
+    JavaPackage,
+    /// A parent has the name, and the profile keeps it from the loader.
+    Hidden,
     /// The error arose in another loader than the subject's that has to pass it on.
     ParentError,
     /// Another copy lies behind the one that fails.
@@ -165,13 +175,20 @@ pub enum Fact {
     BadVersion,
     IllegalFlags,
     BadConstantPool,
+    /// Its header, a member or an attribute breaks JVMS 4.8.
+    Malformed,
     Misnamed,
+    Uninflatable,
+    Tampered,
+    EmptyFile,
     Large,
     OtherVersion,
 
     // Its links.
     Inherits,
     MissingSupertype,
+    /// The definer lacks a supertype that a loader which delegates to it has.
+    SupertypeBelow,
     BrokenSupertype,
     Circular,
     FinalSupertype,
@@ -181,6 +198,7 @@ pub enum Fact {
     PrivateAccess,
     Constraint,
     FailedBefore,
+    FailingInitialiser,
 
     // The entries.
     Folder,
@@ -190,6 +208,13 @@ pub enum Fact {
     Zip64,
     Prefixed,
     NoDirectories,
+    Comments,
+    Duplicates,
+    Linked,
+    Signed,
+    /// The manifest is written in an uncommon way.
+    ManifestForm,
+    MalformedManifest,
     MissingEntry,
     CorruptEntry,
     AwkwardPath,
@@ -224,6 +249,10 @@ pub enum Fact {
     RaceForOne,
     RaceForSeveral,
     NotATree,
+    /// Threads race where the first to define a package can keep the others out.
+    RaceForPackage,
+    /// The loader was asked again, by its parent, while it searched.
+    Reentered,
 }
 
 impl Fact {
@@ -236,7 +265,10 @@ impl Fact {
             | Self::BadVersion
             | Self::IllegalFlags
             | Self::BadConstantPool
+            | Self::Malformed
             | Self::Misnamed
+            | Self::Uninflatable
+            | Self::Tampered
             | Self::MissingSupertype
             | Self::Circular
             | Self::FinalSupertype
@@ -251,7 +283,11 @@ impl Fact {
             Self::Folder => Capability::Folders,
             Self::Jar => Capability::Jars,
             Self::Http => Capability::Http,
-            Self::MissingEntry | Self::CorruptEntry => Capability::BrokenEntries,
+            Self::MissingEntry | Self::CorruptEntry | Self::Uninflatable | Self::MalformedManifest => {
+                Capability::BrokenEntries
+            }
+            Self::Signed => Capability::Signers,
+            Self::Linked => Capability::SymbolicLinks,
             Self::ClassPath => Capability::ManifestClassPath,
             Self::MultiRelease => Capability::MultiRelease,
             Self::Sealed => Capability::Sealing,
@@ -265,7 +301,8 @@ impl Fact {
             | Self::ExtraBytes
             | Self::BadVersion
             | Self::IllegalFlags
-            | Self::BadConstantPool => Capability::FormatChecks,
+            | Self::BadConstantPool
+            | Self::Malformed => Capability::FormatChecks,
             Self::SealedSupertype => Capability::SealedClasses,
             Self::Module => Capability::Modules,
             Self::NonAscii => Capability::UnicodeFiles,

@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 
 use crate::history::{Definer, Digest, ErrorKind};
-use crate::scenario::Name;
+use crate::scenario::{Name, Signer};
 use crate::stage::FileId;
 
 /// What an observation should have been.
@@ -22,6 +22,15 @@ pub enum Expected {
     },
     /// The location of this entry.
     CodeSource(usize),
+    /// A class that this signer has signed, or none has.
+    SignedBy(Option<Signer>),
+    /// A URL for `place` in the entry of the `copy`th of a list, or none.
+    Listed {
+        place: Name,
+        copy: usize,
+        entry: usize,
+        listed: bool,
+    },
     /// Every copy of a resource, in order.
     Copies(Vec<Copy>),
     /// Whatever an earlier request gave.
@@ -32,6 +41,14 @@ pub enum Expected {
     Named(Name),
     /// Anything but a class of this loader's.
     NotDefinedBy(Definer),
+    /// Any answer to a lookup.
+    NoException,
+    /// The class, or "not found".
+    ClassOrMiss,
+    /// The loader knows the class's package, and if that `is_new`, did not before.
+    KnownPackage {
+        is_new: bool,
+    },
     /// Something that needs no data, in words.
     That(&'static str),
 }

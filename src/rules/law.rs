@@ -1,7 +1,7 @@
 //! What a law is, and what it answers.
 
 use super::call::{Call, CallId};
-use crate::history::{Definer, ErrorKind};
+use crate::history::{Definer, Digest, ErrorKind};
 
 /// A predicate over one call and those before it. It gives `None` for a call that it does not speak of, so that a
 /// law which never met its situation is "not exercised", and never "passed".
@@ -36,6 +36,12 @@ pub enum Due {
     Throws(ErrorKind),
     /// This number, from `run()`.
     Count(u32),
+    /// The bytes of the file that has these.
+    Bytes(Digest),
+    /// For a way that looks up a place: a URL for it in the entry of this copy of the file, by its position in the list.
+    Listed(usize),
+    /// No such URL.
+    NotListed(usize),
 }
 
 impl From<&'static str> for Due {

@@ -5,6 +5,7 @@ mod case;
 mod expected;
 mod law;
 mod oracle;
+mod places;
 mod property;
 mod rule;
 #[cfg(test)]
@@ -32,11 +33,12 @@ mod prelude {
     pub use enumset::enum_set as set;
 
     pub use super::oracle::{by_law, each_of};
+    pub use super::places::expect_listed;
     pub use super::rule::{Level, Rule, Scope};
     pub use super::{Aspect, Call, Due, Fact, Method, Symptom, Verdict, expect, expect_same, only_if};
-    pub use crate::history::{Answer, Content, Definer, ErrorKind};
+    pub use crate::history::{Answer, Content, Definer, ErrorKind, Used};
     pub use crate::profile::Capability;
-    pub use crate::scenario::Route;
+    pub use crate::scenario::{EntryKind, Route, Way};
 }
 
 /// Declares each family's folder and its rules' files, and lists the rules in that order.
@@ -56,27 +58,31 @@ macro_rules! families {
 families! {
     delegation: finds_own_classes, parent_consulted, declared_order, child_invisible, sibling_invisible,
         null_parent_is_bootstrap, application_path_shared, java_from_jdk, prefix_boundaries,
-        supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
+        hidden_stays_hidden, supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
         through_child_agrees, for_name_agrees, resolution_agrees;
     identity: name_as_asked, siblings_distinct, one_definer, own_statics, casts_follow_identity,
         array_follows_element, primitive_arrays_bootstrap, core_classes_shared;
     caching: repeat_same_class, defined_once, initiator_recorded, names_independent, outlives_its_file,
         miss_not_remembered;
-    definition: truncated, bad_magic, extra_bytes, unsupported_version, illegal_flags, bad_constant_pool, wrong_name,
-        no_fallback, fails_every_time, usable_after_failure, duplicate_refused, java_package_refused,
-        large_files_whole, every_version, any_legal_name, default_package;
+    definition: truncated, bad_magic, extra_bytes, unsupported_version, illegal_flags, bad_constant_pool, well_formed,
+        wrong_name, no_fallback, fails_every_time, usable_after_failure, duplicate_refused,
+        java_package_refused, large_files_whole, every_version, any_legal_name, default_package;
     linkage: missing_supertype, broken_supertype, circular_supertype, final_superclass, sealed_supertype,
         wrong_kind_supertype, supertype_access, package_access, loader_constraints, failed_resolution_sticks,
-        loading_never_initialises, initialised_once;
+        loading_never_initialises, initialised_once, failed_initialisation_sticks;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
         no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
-        multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared;
+        multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared,
+        package_lookup, signers, signed_jars, damaged_files, duplicate_files, jar_comments, manifest_forms,
+        malformed_manifest, symbolic_links;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
-        miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own;
+        miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
+        empty_files, jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
+        url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps;
     lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,
         closed_keeps_classes, collectable, context_loader_kept, never_hangs, never_crashes;
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,
-        interrupt_flag_kept;
+        interrupt_flag_kept, guards_hold_in_races, reentrant;
 }
 
 /// The rule that a refused shape of path, or a missing feature, is charged to.

@@ -7,7 +7,8 @@ use super::call::{Call, CallId, Method};
 use crate::history::{Answer, History, Observation};
 use crate::profile::Profile;
 use crate::scenario::names::{APPLICATION_CLASS, is_binary_name};
-use crate::scenario::{Code, Route, Scenario, Step};
+use crate::scenario::{Code, Entry, Route, Scenario, Step};
+use crate::stage::Staged;
 
 /// One call, as [`Call`] shows it.
 #[derive(Debug)]
@@ -47,8 +48,8 @@ pub(super) struct Asked {
 pub struct Trace<'a> {
     pub(super) scenario: &'a Scenario,
     pub(super) profile: &'a Profile,
-    /// Part of the mark of each of the scenario's files.
-    pub(super) salt: u32,
+    /// Tells the scenario's files by their marks and bytes.
+    pub(super) staged: &'a Staged,
     pub(super) records: Vec<Record<'a>>,
     pub(super) names: Vec<Asked>,
     pub(super) name_indexes: HashMap<&'a str, usize>,
@@ -63,12 +64,12 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(scenario: &'a Scenario, history: &'a History, profile: &'a Profile, salt: u32) -> Self {
+    pub fn new(scenario: &'a Scenario, history: &'a History, profile: &'a Profile, staged: &'a Staged) -> Self {
         let loaders = 0..scenario.loaders.len();
         let mut trace = Self {
             scenario,
             profile,
-            salt,
+            staged,
             records: Vec::with_capacity(history.observations.len() + 8),
             names: Vec::with_capacity(32),
             name_indexes: HashMap::with_capacity_and_hasher(32, <_>::default()),
@@ -76,9 +77,9 @@ impl<'a> Trace<'a> {
             paths: loaders.map(|loader| path_of(scenario, loader)).collect(),
             disturbances: Vec::new(),
             changes: 0,
-            // An importer can make a sibling define a class, and the first class of a sealed package shuts others out.
+            // An importer can make a sibling define a class, and the first class of a guarded package shuts others out.
             order_matters: scenario.loaders.iter().any(|loader| !loader.siblings.is_empty())
-                || scenario.entries.iter().any(|entry| entry.manifest.seals_any()),
+                || scenario.entries.iter().any(Entry::guards_packages),
         };
         for (index, (step, seen)) in scenario.steps.iter().zip(&history.observations).enumerate() {
             if !seen.unsupported {
@@ -146,9 +147,12 @@ impl<'a> Trace<'a> {
                         classes.any(|class| class.name == *name && matches!(class.code, Some(Code::Pass { .. })));
                 }
             }
-            Step::Resource { loader, name, .. } if seen.lookup.is_some() => {
+            Step::Resource { loader, name, .. } | Step::Use { loader, name, .. } if seen.lookup.is_some() => {
                 for method in [Method::Resource, Method::ResourceAsStream, Method::Resources] {
                     self.add(index, seen, (0, *loader, name), method, None);
+                }
+                if let (Step::Use { way, .. }, Some(_)) = (step, &seen.used) {
+                    self.add(index, seen, (0, *loader, name), Method::Use(*way), None);
                 }
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, is_default};
+use super::{Defect, Name, is_default};
 
 /// One element of a classpath.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,6 +29,18 @@ pub struct Entry {
     /// The jar lists files only.
     #[serde(skip_serializing_if = "is_default")]
     pub no_directories: bool,
+    /// The jar has a comment, and each of its files an extra field and a comment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub comments: bool,
+    /// The jar has each class and resource twice, with the same bytes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub duplicates: bool,
+    /// Who has signed the jar.
+    #[serde(skip_serializing_if = "is_default")]
+    pub signer: Option<Signer>,
+    /// What is a symbolic link, into `<entry>.target`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub link: Option<Link>,
     /// A file `<entry>.outside` lies beside the entry, for lookups that try to escape.
     #[serde(skip_serializing_if = "is_default")]
     pub decoy: bool,
@@ -70,6 +82,60 @@ pub enum Damage {
     Truncated,
 }
 
+/// One of the suite's two certificates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Signer {
+    /// `CN=One`.
+    One,
+    /// `CN=Other`.
+    Other,
+}
+
+impl Signer {
+    /// The common name in its certificate.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::One => "One",
+            Self::Other => "Other",
+        }
+    }
+}
+
+/// The part of an entry that is a symbolic link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Link {
+    /// The folder or jar itself.
+    Entry,
+    /// Each file of a folder, as sandboxed builds lay them out.
+    Files,
+}
+
+/// An uncommon way of writing a manifest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ManifestForm {
+    /// It is the jar's last file.
+    Last,
+    /// Its lines end in LF alone.
+    LineFeeds,
+    /// Its keys are in lower case.
+    LowerCase,
+    /// It has a line that is no header, and says nothing else.
+    Malformed,
+}
+
+/// What has happened to one file of a jar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FileDamage {
+    /// Its compressed data is not valid.
+    Uninflatable,
+    /// It was changed after the jar was signed.
+    Tampered,
+}
+
 /// What a jar's manifest says.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -95,6 +161,9 @@ pub struct Manifest {
     /// Lines are wrapped early.
     #[serde(skip_serializing_if = "is_default")]
     pub wrapped: bool,
+    /// How it is written, if not as the `jar` tool would.
+    #[serde(skip_serializing_if = "is_default")]
+    pub form: Option<ManifestForm>,
 }
 
 /// One class file.
@@ -130,6 +199,9 @@ pub struct Class {
     /// One planted defect.
     #[serde(default, skip_serializing_if = "is_default")]
     pub defect: Option<Defect>,
+    /// What has happened to it within its jar.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damage: Option<FileDamage>,
     /// It lies under `META-INF/versions/<release>/`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub release: Option<u16>,
@@ -141,34 +213,14 @@ pub struct Class {
     pub code: Option<Code>,
 }
 
-/// The one thing wrong with a class file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Defect {
-    /// The last bytes are missing.
-    Truncated,
-    /// There are no bytes at all.
-    Empty,
-    /// It does not start with `CAFEBABE`.
-    BadMagic,
-    /// Bytes follow the last attribute.
-    ExtraBytes,
-    /// No JVM has this version.
-    FutureVersion,
-    /// It is both final and abstract.
-    IllegalFlags,
-    /// A constant has an unknown tag.
-    BadConstantPool,
-    /// It holds another class.
-    WrongName,
-}
-
 /// The fixed methods that a class can have. Scenarios hold no other code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub enum Code {
     /// `run()` increments a static that the initialiser set to 0, and returns it.
     Count,
+    /// The initialiser throws, so `run()` is never reached.
+    Fail,
     /// `run()` returns the class literal of this name.
     Refer(Name),
     /// `run()` calls the package-private `hidden()` of this class.
@@ -196,6 +248,9 @@ pub struct Resource {
     /// It lies under `META-INF/versions/<release>/`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub release: Option<u16>,
+    /// It has no bytes, and so no mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty: bool,
 }
 
 impl Entry {
@@ -213,10 +268,26 @@ impl Entry {
         }
     }
 
+    /// Whether it is a jar that has a manifest.
+    pub fn has_manifest(&self) -> bool {
+        self.manifest != Manifest::default() || self.signer.is_some()
+    }
+
+    /// Whether a class from here can keep those of other entries out of its package.
+    pub(crate) fn guards_packages(&self) -> bool {
+        self.manifest.seals_any() || self.signer.is_some()
+    }
+
     /// The resource name and release of each class and then each resource.
     pub(crate) fn file_names(&self) -> impl Iterator<Item = (String, Option<u16>)> + '_ {
         let classes = self.classes.iter().map(|class| (super::names::class_file(&class.name), class.release));
         classes.chain(self.resources.iter().map(|file| (file.name.to_string(), file.release)))
+    }
+
+    /// The paths of the classes that have `damage`.
+    pub(crate) fn damaged_paths(&self, damage: FileDamage) -> Vec<String> {
+        let classes = self.classes.iter().zip(self.file_paths());
+        classes.filter(|(class, _)| class.damage == Some(damage)).map(|(_, path)| path).collect()
     }
 
     /// The path of each file within the entry: classes, then resources.
@@ -271,7 +342,7 @@ impl Class {
             (true, Some(_)) => 49,
             (true, None) => 45,
         };
-        self.version.unwrap_or(52).max(needed)
+        self.version.unwrap_or(52).max(needed).max(self.defect.map_or(0, Defect::least_version))
     }
 
     /// The declared superclass, then the interfaces.
@@ -282,7 +353,7 @@ impl Class {
     /// The classes that loading or running it can lead to.
     pub(crate) fn linked_names(&self) -> impl Iterator<Item = &Name> {
         let in_code = match &self.code {
-            None | Some(Code::Count) => [None, None],
+            None | Some(Code::Count | Code::Fail) => [None, None],
             Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => [Some(name), None],
             Some(Code::Pass { to, of }) => [Some(to), Some(of)],
         };
@@ -292,7 +363,7 @@ impl Class {
     /// Every class name in the file, its own first.
     pub(crate) fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
         let in_code = match &mut self.code {
-            None | Some(Code::Count) => [None, None],
+            None | Some(Code::Count | Code::Fail) => [None, None],
             Some(Code::Refer(name) | Code::Call(name) | Code::Offer(name)) => [Some(name), None],
             Some(Code::Pass { to, of }) => [Some(to), Some(of)],
         };

@@ -1,18 +1,23 @@
 //! Scenarios: plain data that says which loaders, files and steps make up one test case.
 
+mod defect;
 mod entry;
 mod file;
 pub(crate) mod names;
 mod rename;
 mod step;
 mod validate;
+mod way;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use entry::{Class, Code, Damage, Defect, Entry, EntryKind, Manifest, Resource};
+pub use defect::Defect;
+pub use entry::{Class, Code, Damage, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Resource, Signer};
 pub use step::{Ask, Pause, Route, Step};
+pub(crate) use validate::{is_reserved, storable};
+pub use way::Way;
 
 pub use crate::input::FileError;
 

@@ -4,6 +4,14 @@
 pub const APPLICATION_CLASS: &str = "app.OnPath";
 /// The one resource that the suite puts on the application path.
 pub const APPLICATION_RESOURCE: &str = "app/on-path.txt";
+/// The name of a jar's manifest.
+pub const MANIFEST: &str = "META-INF/MANIFEST.MF";
+/// A file that every JDK has.
+pub const JDK_RESOURCE: &str = "java/lang/Object.class";
+/// The providers of a service that nothing else provides. The mark in each copy is a class name.
+pub const SERVICES: &str = "META-INF/services/java.io.Flushable";
+/// The file that is read relative to another's URL.
+pub const NEIGHBOUR: &str = "s.txt";
 /// In a resource step, stands for the file name of the loader's first entry with a decoy.
 pub const DECOY_NAME: &str = "{name}";
 /// In a resource step, stands for the absolute path of that entry.
@@ -17,6 +25,11 @@ pub fn class_file(name: &str) -> String {
 /// `p.q.A` gives `p.q`; the default package is empty.
 pub fn package(name: &str) -> &str {
     &name[..name.bytes().rposition(|byte| byte == b'.').unwrap_or(0)]
+}
+
+/// `p/q/r.txt` gives `p/q/`; the top folder is empty.
+pub fn folder(resource: &str) -> &str {
+    &resource[..resource.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 /// Whether a class can have this name (JVMS 4.2.1).

@@ -1,13 +1,13 @@
 //! Giving a class or resource another name, wherever a scenario mentions it.
 
 use super::names::{class_file, element};
-use super::{Name, Scenario, Step};
+use super::{Name, Scenario};
 
 impl Scenario {
     /// Calls `visit` with every name, and whether it is a resource's.
     fn visit_names(&mut self, mut visit: impl FnMut(&mut Name, bool)) {
         for step in &mut self.steps {
-            let resource = matches!(step, Step::Resource { .. });
+            let resource = step.lookup().is_some();
             step.visit_mut(|_| {}, |name| visit(name, resource));
         }
         for loader in &mut self.loaders {

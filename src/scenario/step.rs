@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Name, is_default};
+use super::{Name, Way, is_default};
 
 /// One action. `loader` and `entry` are positions in the scenario; `name` is what is asked for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,6 +40,8 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "is_default")]
         interrupted: bool,
     },
+    /// Looks a resource up as [`Step::Resource`] does, and then uses it in one more way.
+    Use { loader: usize, name: Name, way: Way },
     /// Appends an entry to a loader's path.
     AddEntry { loader: usize, entry: usize },
     /// Replaces an entry by a new one, with new copies of its files.
@@ -71,6 +73,9 @@ pub enum Route {
     ForName,
     /// `Class.forName(loader.getUnnamedModule(), name)`.
     Module,
+    /// `loadClass(name)`, where a parent that is a suite loader answers by asking the loader again. Later steps do
+    /// not run.
+    Reentrant,
 }
 
 /// One thread of a race. Each starts once the one before has paused, blocked or ended; then they
@@ -102,10 +107,17 @@ pub enum Pause {
     Parent,
     /// When a suite loader is asked for a second, other class, such as a supertype.
     Supertype,
+    /// On asking a parallel-capable loader for a name's lock.
+    Lock,
+    /// On asking another loader of the subject's for one, such as a sibling.
+    Sibling,
+    /// When a suite loader is asked for a class file as a resource.
+    Read,
 }
 
 impl Pause {
-    pub(crate) const ALL: [Self; 4] = [Self::Define, Self::Package, Self::Parent, Self::Supertype];
+    /// Those that every kind of subject knows.
+    pub(crate) const COMMON: [Self; 4] = [Self::Define, Self::Package, Self::Parent, Self::Supertype];
 }
 
 impl Ask {
@@ -133,7 +145,15 @@ impl Step {
 
     /// Whether the scenario ends here.
     pub fn is_last(&self) -> bool {
-        matches!(self, Self::Release | Self::Collect { .. })
+        matches!(self, Self::Release | Self::Collect { .. } | Self::Load { route: Route::Reentrant, .. })
+    }
+
+    /// The resource that the step asks for, with its loader.
+    pub fn lookup(&self) -> Option<(usize, &Name)> {
+        match self {
+            Self::Resource { loader, name, .. } | Self::Use { loader, name, .. } => Some((*loader, name)),
+            _ => None,
+        }
     }
 
     /// The loaders that the step names.
@@ -180,6 +200,7 @@ impl Step {
             | Self::Run { loader, name }
             | Self::FindLoaded { loader, name }
             | Self::Define { loader, name }
+            | Self::Use { loader, name, .. }
             | Self::Resource { loader, name, .. } => both(loader, name),
             Self::Cast { loader, name, to_loader, to_name } => {
                 both(loader, name);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::names::{is_binary_name, is_plain_path};
-use super::{Class, Damage, Entry, EntryKind, Loader, Manifest, Scenario, Step};
+use super::{Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Route, Scenario, Step};
 
 const MAX_LOADERS: usize = 256;
 const MAX_ENTRIES: usize = 1_024;
@@ -38,7 +38,7 @@ fn exists(what: &str, index: usize, count: usize) -> Checked {
     require(index < count, || format!("there is no {what} {index}: they count from 0, and there are {count}"))
 }
 
-fn storable(path: &str) -> Checked {
+pub(crate) fn storable(path: &str) -> Checked {
     at_most("bytes of name", path.len(), MAX_FILE_NAME_BYTES)?;
     let unsafe_char = |c: char| c.is_control() || matches!(c, '\\' | ':');
     require(is_plain_path(path) && !path.contains(unsafe_char), || format!("{path:?} cannot be the name of a file"))
@@ -115,10 +115,7 @@ impl Scenario {
             storable(name)?;
             require(!name.contains('/'), || format!("file-name {name:?} must not have a slash"))?;
         }
-        let shaped = entry.stored || entry.zip64 || entry.prefixed || entry.no_directories;
-        let corrupt = entry.damage.is_some_and(|damage| damage != Damage::Missing);
-        let needs_jar = shaped || corrupt || entry.manifest != Manifest::default();
-        require(!needs_jar || entry.kind == EntryKind::Jar, || "these settings need kind = \"jar\"".into())?;
+        check_form(entry)?;
         for &listed in &entry.manifest.class_path {
             exists("entry", listed, self.entries.len())?;
             require(self.entries[listed].kind != EntryKind::Http, || "class-path cannot name an HTTP entry".into())?;
@@ -127,10 +124,8 @@ impl Scenario {
         entry.classes.iter().try_for_each(check_class)?;
         for file in &entry.resources {
             storable(&file.name)?;
-            let upper = file.name.to_uppercase();
-            let reserved =
-                upper.ends_with(".CLASS") || upper.starts_with("META-INF/") && !upper.starts_with("META-INF/SERVICES/");
-            require(!reserved, || format!("{:?} is a name that loaders give a meaning to", file.name))?;
+            require(!is_reserved(&file.name), || format!("{:?} is a name that loaders give a meaning to", file.name))?;
+            require(!file.empty || file.padding == 0, || format!("{:?} cannot be both empty and padded", file.name))?;
         }
         let paths: Vec<String> = entry.file_paths().collect();
         let mut seen = HashSet::new();
@@ -152,11 +147,42 @@ impl Scenario {
             Step::Define { name, .. } => class_name(name),
             Step::Race { threads } => {
                 require(threads.len() >= 2, || "a race needs two threads".into())?;
+                let reenters = threads.iter().any(|ask| ask.route == Route::Reentrant);
+                require(!reenters, || "a racing thread cannot take the reentrant route".into())?;
                 at_most("threads", threads.len(), MAX_THREADS)
             }
             _ => Ok(()),
         }
     }
+}
+
+/// Whether a file of this name would change what its jar means.
+pub(crate) fn is_reserved(name: &str) -> bool {
+    let upper = name.to_uppercase();
+    let is_special = |rest: &str| {
+        ["MANIFEST.MF", "INDEX.LIST", "VERSIONS", "SIG-"].iter().any(|start| rest.starts_with(start))
+            || [".SF", ".RSA", ".DSA", ".EC"].iter().any(|end| rest.ends_with(end))
+    };
+    upper.ends_with(".CLASS") || upper == "META-INF" || upper.strip_prefix("META-INF/").is_some_and(is_special)
+}
+
+/// The settings of an entry must fit its kind, and each other.
+fn check_form(entry: &Entry) -> Checked {
+    let has = |damage| entry.classes.iter().any(|class| class.damage == Some(damage));
+    let shaped = entry.stored || entry.zip64 || entry.prefixed || entry.no_directories;
+    let corrupt = entry.damage.is_some_and(|damage| damage != Damage::Missing) || has(FileDamage::Uninflatable);
+    let needs_jar = shaped || corrupt || entry.comments || entry.duplicates || entry.has_manifest();
+    require(!needs_jar || entry.kind == EntryKind::Jar, || "these settings need kind = \"jar\"".into())?;
+    require(!has(FileDamage::Tampered) || entry.signer.is_some(), || "a tampered class needs a signer".into())?;
+    let malformed = Manifest { form: Some(ManifestForm::Malformed), ..Manifest::default() };
+    let says_more = entry.manifest != malformed || entry.signer.is_some();
+    require(entry.manifest.form != malformed.form || !says_more, || "a malformed manifest says nothing else".into())?;
+    let can_link = match entry.link {
+        None => true,
+        Some(Link::Entry) => entry.kind != EntryKind::Http && entry.damage.is_none(),
+        Some(Link::Files) => entry.kind == EntryKind::Folder && entry.damage.is_none(),
+    };
+    require(can_link, || "a link needs an undamaged entry on disk, and link = \"files\" a folder".into())
 }
 
 fn check_class(class: &Class) -> Checked {

@@ -27,7 +27,12 @@ pub fn rename(scenario: &Scenario, n: usize) -> Option<Scenario> {
         // A class file that is only read can be any file.
         for entry in copy.entries_mut().iter_mut().filter(|_| resource) {
             for class in entry.classes.extract_if(.., |class| class_file(&class.name) == **old) {
-                entry.resources.push(Resource { name: old.clone(), padding: class.padding, release: class.release });
+                entry.resources.push(Resource {
+                    name: old.clone(),
+                    padding: class.padding,
+                    release: class.release,
+                    empty: false,
+                });
             }
         }
         copy.rename(old, new, resource);

@@ -172,6 +172,9 @@ pub fn plainer_steps(scenario: &Scenario, step: &Step) -> Vec<Vec<Step>> {
     let loads: Vec<_> = step.asks().into_iter().map(|ask| Step::load_by(ask.route, ask.loader, ask.name)).collect();
     let mut options: Vec<_> = loads.iter().map(|load| vec![load.clone()]).collect();
     options.push(loads);
+    if let Step::Use { loader, name, .. } = step {
+        options.push(vec![Step::resource(*loader, name.clone())]);
+    }
     for ask in step.asks() {
         let classes = scenario.entries.iter().flat_map(|entry| &entry.classes).filter(|class| class.name == ask.name);
         let mut related: Vec<Name> = classes

@@ -8,7 +8,7 @@ use super::contents::{Contents, damaged_jar};
 use super::jar::jar;
 use crate::error::{Doing, Result};
 use crate::history::Digest;
-use crate::scenario::{Entry, EntryKind};
+use crate::scenario::{Entry, EntryKind, Link};
 
 #[derive(Debug)]
 pub struct Image {
@@ -51,6 +51,28 @@ impl Image {
             }
         }
     }
+
+    /// Writes to `<path>.target`, and puts links at `path`. They are relative, since the whole folder may be moved.
+    pub fn write_linked(&self, path: &Path, link: Link) -> Result<()> {
+        let target = path.with_added_extension("target");
+        self.write(&target)?;
+        let name = Path::new(target.file_name().expect("it has an extension"));
+        let (Link::Files, Form::Folder(files)) = (link, &self.form) else { return write_link(path, name) };
+        fs::create_dir_all(path).doing("create", path)?;
+        files.iter().try_for_each(|(file, _)| {
+            let up = "../".repeat(file.split('/').count());
+            write_link(&path.join(file), &Path::new(&up).join(name).join(file))
+        })
+    }
+}
+
+fn write_link(path: &Path, target: &Path) -> Result<()> {
+    #[cfg(unix)]
+    use std::os::unix::fs::symlink;
+    #[cfg(windows)]
+    use std::os::windows::fs::symlink_file as symlink;
+
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| symlink(target, path)).doing("link", path)
 }
 
 /// Creates folders only on need: most files go into one that exists, and calls cost time.

@@ -2,10 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::contents::url_path;
 use crate::scenario::EntryKind;
+
+/// `+` stays, as in `File.toURI`: a loader that decodes it as a space is at fault.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'+').remove(b':').remove(b'~');
+
+/// `path` as a URL spells it, with the slash that tells a folder from a jar.
+pub fn url_path(path: &str, kind: EntryKind) -> String {
+    format!("{}{}", utf8_percent_encode(path, ESCAPED), if kind == EntryKind::Jar { "" } else { "/" })
+}
 
 /// Where a classpath entry is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,6 +7,8 @@ mod http;
 mod image;
 mod jar;
 mod location;
+mod manifest;
+mod signature;
 mod staged;
 #[cfg(test)]
 mod tests;
@@ -22,10 +24,10 @@ use foldhash::HashMap;
 
 pub use class_file::class_file;
 pub use classpath::StagedClasspath;
-pub use contents::{Contents, FileId, url_path};
+pub use contents::{Contents, FileId};
 pub use image::Image;
 pub use jar::jar;
-pub use location::Location;
+pub use location::{Location, url_path};
 pub use staged::{Move, Staged, rename_if_present};
 
 use crate::error::{Doing, Result};
@@ -178,7 +180,7 @@ impl Stage {
             let mut location = Location::on_disk(root.join(&relative), entry.kind);
             if entry.kind == EntryKind::Http {
                 location.url =
-                    format!("http://{}/{folder}/{}", self.server()?.address, contents::url_path(&relative, entry.kind));
+                    format!("http://{}/{folder}/{}", self.server()?.address, url_path(&relative, entry.kind));
             }
             locations.push(location);
         }
@@ -204,7 +206,10 @@ impl Stage {
         if staged.entries[entry].decoy {
             image::write_file(&place.with_added_extension("outside"), b"a file outside the classpath")?;
         }
-        image.write(place)
+        match staged.entries[entry].link {
+            Some(link) => image.write_linked(place, link),
+            None => image.write(place),
+        }
     }
 
     fn server(&mut self) -> Result<&http::Server> {

@@ -85,7 +85,7 @@ impl Staged {
             }
             let places = (0..self.digests[entry].len()).map(|generation| self.waiting(entry, generation));
             // The version that is not waiting is in place.
-            for vacant in places.filter(|place| !place.exists()) {
+            for vacant in places.filter(|place| place.symlink_metadata().is_err()) {
                 fs::rename(path, vacant)?;
             }
             fs::rename(self.waiting(entry, 0), path)?;

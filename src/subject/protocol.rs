@@ -81,6 +81,9 @@ pub struct Command {
     /// For `rewrite` and `delete`: renames to make in order, each if its source exists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub moves: Vec<Move>,
+    /// For `use`: the other name that its way looks up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: Option<String>,
     #[serde(flatten)]
     pub step: Step,
 }
@@ -89,7 +92,7 @@ impl Request {
     pub fn new(scenario: &Scenario, staged: &Staged) -> Self {
         let count = scenario.steps.iter().position(Step::is_last).map_or(scenario.steps.len(), |last| last + 1);
         let command = |(position, step): (usize, &Step)| {
-            let mut command = Command { bytes: None, moves: Vec::new(), step: step.clone() };
+            let mut command = Command { bytes: None, moves: Vec::new(), place: None, step: step.clone() };
             match &mut command.step {
                 Step::Define { name, .. } => {
                     command.bytes = Some(hex::encode(class_file(&Class::new(name.clone()), "defined")))
@@ -100,6 +103,7 @@ impl Request {
                     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
                     *name = name.replace(DECOY_NAME, &file_name).replace(DECOY_PATH, &path.to_string_lossy()).into();
                 }
+                Step::Use { name, way, .. } => command.place = way.place(name).map(str::to_owned),
                 Step::Rewrite { .. } | Step::Delete { .. } => command.moves.extend(staged.moves_of(position).cloned()),
                 _ => {}
             }
@@ -136,7 +140,7 @@ pub fn parse_reply(line: &[u8], step: Option<&Step>) -> Result<Observation, Stri
     let loads = step.asks().len();
     match step {
         _ if seen.loads.len() != loads => Err(format!("expected {loads} item(s) in \"loads\"")),
-        Step::Resource { .. } if seen.lookup.is_none() => Err("expected \"lookup\"".into()),
+        Step::Resource { .. } | Step::Use { .. } if seen.lookup.is_none() => Err("expected \"lookup\"".into()),
         Step::Release if seen.open.is_none() => Err("expected \"open\"".into()),
         Step::Collect { .. } if seen.collected.is_none() => Err("expected \"collected\"".into()),
         _ => Ok(seen),

@@ -7,11 +7,13 @@ use super::violation::{Failure, Kind, Violation};
 use crate::history::ErrorKind;
 use crate::rules::{self, Aspect, Case, Expected, Fact, Level, Rule};
 use crate::scenario::names::{class_file, is_binary_name};
-use crate::scenario::{Class, Entry, Loader, Name, Route, Scenario, Step};
+use crate::scenario::{Class, Entry, Loader, Name, Resource, Route, Scenario, Step};
 use crate::shrink::{edited, plainer_steps, without_unused};
 
 /// Each is run for every minimum, so a large one is asked only about its first names.
 const MAX_NAMES: usize = 12;
+const ORIGIN: EnumSet<Aspect> =
+    enum_set!(Aspect::Package | Aspect::PackageLookup | Aspect::CodeSource | Aspect::Signers);
 /// What a step asks for, apart from all that may be incidental.
 const PLAIN_FACTS: EnumSet<Fact> =
     enum_set!(Fact::Own | Fact::Delegated | Fact::Shadowed | Fact::Miss | Fact::RaceForOne | Fact::RaceForSeveral);
@@ -72,8 +74,7 @@ impl Question {
 
 pub fn questions(minimum: &Violation) -> Vec<Question> {
     let (scenario, guilty) = (&*minimum.scenario, minimum.case.step);
-    let follows_from_lookups =
-        Aspect::LOOKUPS | Aspect::Statics | Aspect::Cast | Aspect::Record | Aspect::Package | Aspect::CodeSource;
+    let follows_from_lookups = Aspect::LOOKUPS | Aspect::Statics | Aspect::Cast | Aspect::Record | Aspect::Use | ORIGIN;
     if !follows_from_lookups.contains(minimum.case.aspect) || guilty >= scenario.steps.len() {
         return Vec::new();
     }
@@ -91,6 +92,7 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     let may_miss = minimum.case.facts.contains(Fact::Miss);
     let simpler = (parts(minimum).map(|load| (ending(load), true)))
         .chain(each_file_alone(minimum).into_iter().map(|question| (question, true)))
+        .chain(as_a_plain_lookup(minimum).map(|question| (question, true)))
         .chain(with_one_plain_copy(minimum).into_iter().map(|question| (question, may_miss)))
         .chain(with_fewer_copies(minimum).into_iter().map(|question| (question, may_miss)))
         .chain(with_a_parent_that_has_it(minimum).map(|question| (question, may_miss)))
@@ -143,7 +145,7 @@ fn with_less_history(minimum: &Violation) -> Vec<Scenario> {
 /// Each copy of what the guilty step asks for, from a loader that has only its entry.
 fn each_file_alone(minimum: &Violation) -> Vec<Scenario> {
     let (scenario, touched) = (&*minimum.scenario, &minimum.deviation().touched);
-    let resource = if let Step::Resource { name, .. } = &scenario.steps[minimum.case.step] { Some(name) } else { None };
+    let resource = scenario.steps[minimum.case.step].lookup().map(|(_, name)| name);
     let mut scenarios = Vec::new();
     for (index, entry) in scenario.entries.iter().enumerate().filter(|(_, entry)| entry.damage.is_none()) {
         let classes = entry.classes.iter().filter(|class| touched.iter().any(|(_, name)| *name == class.name));
@@ -158,6 +160,17 @@ fn each_file_alone(minimum: &Violation) -> Vec<Scenario> {
         }
     }
     scenarios
+}
+
+/// With the plain lookups in place of a use, and the file in every entry, as its folder may be.
+fn as_a_plain_lookup(minimum: &Violation) -> Option<Scenario> {
+    let Step::Use { loader, name, .. } = &minimum.scenario.steps[minimum.case.step] else { return None };
+    Some(edited(&ending(minimum, [Step::resource(*loader, name.clone())]), |copy| {
+        for entry in copy.entries_mut().iter_mut().filter(|entry| !entry.file_names().any(|(file, _)| *file == **name))
+        {
+            entry.resources.push(Resource { name: name.clone(), ..Resource::default() });
+        }
+    }))
 }
 
 fn plain_class(class: &Class) -> Class {

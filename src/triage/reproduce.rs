@@ -38,7 +38,7 @@ pub fn every_time(runner: &mut Runner<'_>, violation: &Violation, isolation: Iso
     let scenario = up_to_guilty_step(violation);
     let unforced = scenario.has_unforced_race();
     let is_race = matches!(scenario.steps.get(violation.case.step), Some(Step::Race { .. }));
-    let points = if unforced { &Pause::ALL[..] } else { &[] };
+    let points = if unforced { &Pause::COMMON[..] } else { &[] };
     let forced = points.iter().flat_map(|&point| [false, true].map(|reversed| forced(&scenario, point, reversed)));
     // Later steps can tell the model what kind of loader it is judging.
     let mut as_it_was = vec![scenario.clone(), (*violation.scenario).clone()];

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use enumset::{EnumSet, enum_set};
 
 use crate::rules::Fact;
-use crate::scenario::names::{array_element, element, is_binary_name};
+use crate::scenario::names::{array_element, element, is_binary_name, is_plain_path};
 use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
 
 /// What the model's facts are too coarse to tell.
@@ -60,6 +60,7 @@ const DETAILED: EnumSet<Fact> = enum_set!(
         | Fact::BadVersion
         | Fact::IllegalFlags
         | Fact::BadConstantPool
+        | Fact::Malformed
         | Fact::Misnamed
         | Fact::OtherVersion
         | Fact::Large
@@ -168,6 +169,10 @@ impl Traits {
         match step {
             Step::Load { .. } => {}
             Step::Resource { name, .. } => resource = Some(&**name),
+            Step::Use { name, way, .. } => {
+                resource = Some(&**name);
+                self.note(Attribute::Action, way);
+            }
             _ => self.note(Attribute::Action, std::mem::discriminant(step)),
         }
         let entries = self.reachable_entries(scenario, step, refused);
@@ -200,7 +205,10 @@ impl Traits {
             }
         }
         if let Some(name) = resource.filter(|_| class_file.is_none()) {
-            self.note_name(name.strip_suffix(".txt").unwrap_or(name), '/');
+            match is_plain_path(name) {
+                true => self.note_name(name.strip_suffix(".txt").unwrap_or(name), '/'),
+                false => self.note(Attribute::Spelling, name),
+            }
             for entry in &entries {
                 for file in entry.resources.iter().filter(|file| *file.name == *name) {
                     self.note_size(file.padding);
@@ -302,6 +310,7 @@ impl Traits {
             }
         }
         self.details.extend(entry.damage.map(|damage| detail(Attribute::Damage, damage)));
+        self.details.extend(entry.manifest.form.map(|form| detail(Attribute::Manifest, Some(form))));
         let parts = [entry.manifest.attributes, entry.manifest.section.is_some(), entry.manifest.wrapped];
         (0..parts.len()).filter(|&part| parts[part]).for_each(|part| self.note(Attribute::Manifest, part));
     }

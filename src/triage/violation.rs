@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::traits::{Traits, WAYS_OF_ASKING};
-use crate::history::{Answer, Content, History, Observation};
+use crate::history::{Answer, Content, History, Observation, Used};
 use crate::rules::{Aspect, Case, Deviation, Fact, Symptom};
 use crate::scenario::Scenario;
 
@@ -93,6 +93,13 @@ fn exception(seen: &Observation, aspect: Aspect, position: usize) -> Option<Cow<
         (None, Aspect::Url) => of_contents(&seen.lookup.as_ref()?.url),
         (None, Aspect::Stream) => of_contents(&seen.lookup.as_ref()?.stream),
         (None, Aspect::List) => of_contents(&seen.lookup.as_ref()?.list),
+        (None, Aspect::Use) => {
+            if let Used::Contents(contents) = seen.used.as_deref()? {
+                of_contents(contents)
+            } else {
+                None
+            }
+        }
         (None, Aspect::Resolution) => of_answer(seen.returned.as_ref()?),
         (None, _) => of_answer(seen.loads.get(position)?),
     }

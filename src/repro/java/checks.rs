@@ -1,11 +1,12 @@
 //! The statements that compare the guilty step with what is expected.
 
 use super::files::{label, url};
-use super::steps::result;
+use super::steps::{lookups, result};
 use super::text::literal;
 use crate::history::Definer;
 use crate::rules::{Aspect, Copy, Deviation, Earlier, Expected, ExpectedClass, Symptom};
-use crate::scenario::{Scenario, Step};
+use crate::scenario::names::package;
+use crate::scenario::{Scenario, Step, Way};
 
 /// What the reproducer calls the suite's copy of a resource on the application path.
 pub const APPLICATION_COPY: &str = "the application path";
@@ -47,6 +48,14 @@ impl Checks<'_> {
             Aspect::Laziness => "initialised = false;",
             Aspect::InterruptFlag => "interruptLost = false;",
             Aspect::ContextLoader => "Thread.currentThread().setContextClassLoader(CONTEXT);\ncontextChanged = false;",
+            Aspect::PackageLookup => {
+                let ask = self.deviation.ask.as_ref()?;
+                return Some(format!(
+                    "Object before = lookUpPackage(l{}, {});",
+                    ask.loader,
+                    literal(package(&ask.name))
+                ));
+            }
             _ => return None,
         };
         Some(reset.to_owned())
@@ -61,6 +70,26 @@ impl Checks<'_> {
             format!("check(areCopies({variable}{number}{due}), {variable}{number});")
         };
         let check = match (self.aspect, &self.deviation.expected) {
+            (Aspect::Use, _) => self.usage().unwrap_or_default(),
+            (_, Expected::Listed { .. }) => unreachable!("only a use lists places"),
+            (aspect, Expected::NoException) => {
+                let (loader, name) = self.scenario.steps[self.index].lookup().expect("only a lookup may give anything");
+                let method = [Aspect::Url, Aspect::Stream].iter().position(|each| *each == aspect).unwrap_or(2);
+                let (_, call) = &lookups(loader, &literal(name))[method];
+                format!("Object again = attempt(() -> {call});\ncheck(!(again instanceof Throwable), again);")
+            }
+            (_, Expected::ClassOrMiss) => {
+                let (value, allowed) = (self.guilty(), "ClassNotFoundException.class, NoClassDefFoundError.class");
+                format!("check({value} instanceof Class || threw({value}, {allowed}), {value});")
+            }
+            (_, Expected::SignedBy(signer)) => {
+                let due = signer.map(|signer| format!("CN={0}, CN={0}", signer.name())).unwrap_or_default();
+                format!("check(signersOf(step{number}).equals(\"[{due}]\"), signersOf(step{number}));")
+            }
+            (_, Expected::KnownPackage { is_new }) => {
+                let before = if *is_new { "check(before == null, \"before the class: \" + before);\n" } else { "" };
+                format!("{before}check(knowsPackage(step{number}), \"the package is not found, or not listed\");")
+            }
             (Aspect::Url, Expected::Copies(copies)) => lookup("url", copies),
             (Aspect::Stream, Expected::Copies(copies)) => lookup("stream", copies),
             (_, Expected::Copies(copies)) => lookup("list", copies),
@@ -98,6 +127,9 @@ impl Checks<'_> {
                 let value = self.guilty();
                 format!("check(!({value} instanceof Class && {}), show({value}));", defined_by(&value, *definer))
             }
+            (Aspect::Url | Aspect::List, Expected::That(_)) if self.deviation.symptom == Symptom::Absent => {
+                format!("check(!url{number}.isEmpty() && !list{number}.isEmpty(), \"nothing\");")
+            }
             (Aspect::Url, Expected::That(_)) => format!("check(areReadable(url{number}), url{number});"),
             (Aspect::Stream, Expected::That(_)) => {
                 format!("check(stream{number}.equals(url{number}), stream{number} + \", and not \" + url{number});")
@@ -124,6 +156,33 @@ impl Checks<'_> {
             .to_owned(),
         };
         vec![check]
+    }
+
+    /// What a way gave, against the step's own plain lookups.
+    fn usage(&self) -> Option<String> {
+        let Step::Use { loader, name, way } = &self.scenario.steps[self.index] else { return None };
+        let ([_, (_, stream), (_, list)], number) = (lookups(*loader, &literal(name)), self.index + 1);
+        let used = format!("used{number}");
+        let condition = match (&self.deviation.expected, way) {
+            (Expected::Listed { place, copy, listed, .. }, _) => {
+                format!(
+                    "{}isListed(l{loader}, {}, {}, {copy})",
+                    if *listed { "" } else { "!" },
+                    literal(place),
+                    literal(name)
+                )
+            }
+            (Expected::Copies(copies), _) => {
+                format!("areCopies({used}, {})", literal(&label(self.scenario, copies.first()?.file?)))
+            }
+            _ if way.place(name).is_some() => format!("!({used} instanceof Throwable)"),
+            (_, Way::Length) => format!("{used}.equals(lengths({list}))"),
+            (_, Way::Available) => format!("{used}.equals(lengths({stream}))"),
+            (_, Way::Pieces | Way::ResumeStream) => format!("{used}.isEmpty() || {used}.equals(stream{number})"),
+            (_, Way::Services) => format!("new HashSet<>({used}).equals(new HashSet<>(list{number}))"),
+            _ => format!("{used}.equals(list{number})"),
+        };
+        Some(format!("check({condition}, {used});"))
     }
 
     /// Where the wrong answer is among the results of the guilty step.

@@ -25,6 +25,9 @@ pub fn url(scenario: &Scenario, index: usize) -> String {
 /// What the reproducer calls a file.
 pub fn label(scenario: &Scenario, id: FileId) -> String {
     let entry = &scenario.entries[id.entry];
+    if id.file.checked_sub(entry.classes.len()).is_some_and(|resource| entry.resources[resource].empty) {
+        return "an empty file".into();
+    }
     let rewrite = if id.generation > 0 { format!(" (rewrite {})", id.generation) } else { String::new() };
     format!("{}/{}{rewrite}", entry.relative_path(id.entry), entry.file_paths().nth(id.file).unwrap_or_default())
 }
@@ -58,6 +61,7 @@ pub fn entries(scenario: &Scenario, staged: &Staged) -> Result<Vec<String>> {
     for (index, description) in describe::files(scenario).iter().enumerate() {
         let place = &staged.locations[index].path;
         statements.push(comment(description));
+        statements.extend(tree(&staged.root, &place.with_added_extension("target"))?);
         statements.extend(tree(&staged.root, place)?);
         statements.extend(tree(&staged.root, &place.with_added_extension("outside"))?);
         for generation in 1..=rewrites(scenario, index) {
@@ -76,6 +80,9 @@ pub fn entries(scenario: &Scenario, staged: &Staged) -> Result<Vec<String>> {
 /// Writes the file or folder at `path`, if there is one.
 pub fn tree(root: &Path, path: &Path) -> Result<Vec<String>> {
     let name = literal(&relative(root, path));
+    if let Ok(target) = path.read_link() {
+        return Ok(vec![format!("symlink({name}, {});", literal(&target.to_string_lossy()))]);
+    }
     if path.is_file() {
         return Ok(vec![format!("write({name}, {});", bytes(&fs::read(path).doing("read", path)?))]);
     }

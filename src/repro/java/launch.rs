@@ -3,7 +3,7 @@
 use super::library::Support;
 use super::text::{comment, literal};
 use crate::rules::Aspect;
-use crate::scenario::{Route, Scenario, Step};
+use crate::scenario::{Route, Scenario, Step, Way};
 use crate::subject::java::{JavaLoader, UserOptions};
 
 const OLDEST_RELEASE: u16 = 8;
@@ -16,7 +16,7 @@ const VERSION_OFFSET: u16 = 44;
 pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_ascii: bool) -> Option<String> {
     const OPENS: &[&str] =
         &["--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/java.net=ALL-UNNAMED"];
-    let protected = ["loadAndResolve", "findLoaded", "define", "addURL", "addPausePoint"];
+    let protected = ["loadAndResolve", "findLoaded", "define", "addURL", "addPausePoint", "lookUpPackage"];
     let needs: [(bool, &str, &[&str]); 7] = [
         (protected.iter().any(|name| support.mentions(name)), "reach protected members", OPENS),
         (support.mentions("addPausePoint"), "pause threads", &["--enable-final-field-mutation=ALL-UNNAMED"]),
@@ -57,11 +57,13 @@ pub fn release_guard(scenario: &Scenario, release: u16) -> Option<String> {
     let classes = || scenario.entries.iter().flat_map(|entry| &entry.classes);
     let resources = scenario.entries.iter().flat_map(|entry| &entry.resources);
     let mut asks = scenario.steps.iter().flat_map(Step::asks);
+    let needs_modules = asks.any(|ask| ask.route == Route::Module)
+        || scenario.steps.iter().any(|step| matches!(step, Step::Use { way: Way::Module | Way::Resources, .. }));
     let turning_points: Vec<_> = classes()
         .map(|class| class.major_version() - VERSION_OFFSET)
         .chain(classes().filter_map(|class| class.release))
         .chain(resources.filter_map(|file| file.release))
-        .chain(asks.any(|ask| ask.route == Route::Module).then_some(FIRST_WITH_MODULES))
+        .chain(needs_modules.then_some(FIRST_WITH_MODULES))
         .filter(|&point| point > OLDEST_RELEASE)
         .collect();
     let oldest = turning_points.iter().copied().filter(|&point| point <= release).max().unwrap_or(OLDEST_RELEASE);

@@ -13,6 +13,8 @@ const HELPERS: [&str; 5] = [
     include_str!("helpers/threads.java.in"),
     include_str!("helpers/files.java.in"),
 ];
+/// The driver's own source, of whose class the members are taken.
+const USES: &str = include_str!("../../subject/java/driver/Uses.java");
 
 /// What a program needs besides its own members.
 pub struct Support {
@@ -24,7 +26,8 @@ pub struct Support {
 impl Support {
     /// The least that makes a whole program of the members in `code`.
     pub fn of(code: &str) -> Self {
-        let library = HELPERS.join("\n").replace('\r', "");
+        let uses = USES.split_once("class Uses {").and_then(|(_, members)| members.rsplit_once('}'));
+        let library = (HELPERS.join("\n") + uses.expect("it has the class").0.trim_end()).replace('\r', "");
         let mut mentioned: BTreeSet<_> = names(code).chain(["main".to_owned()]).collect();
         loop {
             let wanted = library.split("\n\n").filter(|member| mentioned.contains(declared_name(member)));

@@ -157,7 +157,7 @@ fn trial(fault: &Fault<'_>) -> Option<String> {
 /// Lets the reproducer say which file a class or a resource came from.
 fn known_copies(fault: &Fault<'_>, staged: &Staged, support: &Support) -> Vec<String> {
     let (scenario, mut copies) = (fault.scenario, Vec::new());
-    let by_digest = Aspect::RESOURCES.contains(fault.case.aspect);
+    let by_digest = (Aspect::RESOURCES | Aspect::Use).contains(fault.case.aspect);
     for id in files::all(scenario) {
         let label = files::label(scenario, id);
         if by_digest {
@@ -166,7 +166,7 @@ fn known_copies(fault: &Fault<'_>, staged: &Staged, support: &Support) -> Vec<St
             copies.push(files::known_copy(&id.mark(staged.salt), &label));
         }
     }
-    if by_digest && let Some(Step::Resource { name, .. }) = scenario.steps.get(fault.case.step) {
+    if by_digest && let Some((_, name)) = scenario.steps.get(fault.case.step).and_then(Step::lookup) {
         copies.extend(
             application_resource(name).map(|digest| files::known_copy(&files::digest_key(digest), APPLICATION_COPY)),
         );

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files::{relative, url};
 use super::text::{bytes, comment, literal};
 use crate::report::describe;
-use crate::scenario::{Ask, Parent, Pause, Route, Scenario, Step};
+use crate::scenario::{Ask, Name, Parent, Pause, Route, Scenario, Step, Way};
 use crate::subject::protocol::Command;
 
 /// An expression for what request `position` of a step gave. After a `run` step's load comes what `run()` gave.
@@ -22,12 +22,21 @@ pub fn result(step: &Step, index: usize, position: usize) -> String {
 fn request(Ask { loader, name, route, .. }: &Ask) -> String {
     let name = literal(name);
     match route {
-        Route::Direct => format!("() -> l{loader}.loadClass({name})"),
+        Route::Direct | Route::Reentrant => format!("() -> l{loader}.loadClass({name})"),
         Route::Resolve => format!("() -> loadAndResolve(l{loader}, {name})"),
         Route::Child => format!("() -> new ClassLoader(l{loader}) {{ }}.loadClass({name})"),
         Route::ForName => format!("() -> Class.forName({name}, false, l{loader})"),
         Route::Module => format!("() -> forNameInModule(l{loader}, {name})"),
     }
+}
+
+/// The variable and the call of each of the three resource methods. `name` is an expression.
+pub fn lookups(loader: usize, name: &str) -> [(&'static str, String); 3] {
+    [
+        ("url", format!("l{loader}.getResource({name})")),
+        ("stream", format!("l{loader}.getResourceAsStream({name})")),
+        ("list", format!("list(l{loader}.getResources({name}))")),
+    ]
 }
 
 fn caller(interrupted: bool) -> &'static str {
@@ -95,6 +104,12 @@ impl<'a> Script<'a> {
         if let Step::Race { threads } = step {
             return self.race(index, threads);
         }
+        if let Step::Load { loader, route: Route::Reentrant, .. } = step
+            && let Some(parent) =
+                self.scenario.loaders[*loader].parent.index().filter(|&each| self.scenario.loaders[each].suite)
+        {
+            self.say(format!("l{parent}.asksOnce = l{loader};"));
+        }
         for (position, ask) in step.asks().iter().enumerate() {
             let (loader, name) = (ask.loader, literal(&ask.name));
             let call = match step {
@@ -124,6 +139,19 @@ impl<'a> Script<'a> {
                 self.say(format!("addPausePoint({arguments});"));
             }
         }
+        for ask in threads.iter().filter(|ask| matches!(ask.pause, Some(Pause::Lock | Pause::Sibling))) {
+            let is_own = ask.pause == Some(Pause::Lock);
+            let is_held = |&each: &usize| {
+                self.built[each] && !self.scenario.loaders[each].suite && (each == ask.loader) == is_own
+            };
+            let loaders: String = (0..self.built.len()).filter(is_held).map(|each| format!(", l{each}")).collect();
+            if !loaders.is_empty() {
+                self.say(format!(
+                    "addPausePoint(\"{}\", \"parallelLockMap\"{loaders});",
+                    describe::keyword(&ask.pause)
+                ));
+            }
+        }
         let forced = threads.iter().any(|ask| ask.pause.is_some());
         let thread = |ask: &Ask| {
             if !forced {
@@ -143,23 +171,10 @@ impl<'a> Script<'a> {
         match step {
             Step::Inspect { .. } => self.say(format!("Object package{number} = packageOf(step{number});")),
             Step::Run { .. } => self.say(format!("Object returned{number} = attempt(() -> callRun(step{number}));")),
-            Step::Resource { loader, name, interrupted } => {
-                if self.scenario.steps.contains(&Step::Release) {
-                    let alone = self.scenario.loaders[*loader].needs().next().is_none();
-                    self.say(format!(
-                        "ownStreams = {};",
-                        if alone { format!("opensOwnStreams(l{loader})") } else { "false".into() }
-                    ));
-                }
-                let parts: Vec<_> = name.split(&*self.root.to_string_lossy()).map(literal).collect();
-                let (name, caller) = (parts.join(" + root + "), caller(*interrupted));
-                for (variable, call) in [
-                    ("url", format!("l{loader}.getResource({name})")),
-                    ("stream", format!("l{loader}.getResourceAsStream({name})")),
-                    ("list", format!("list(l{loader}.getResources({name}))")),
-                ] {
-                    self.say(format!("List<String> {variable}{number} = read({caller}(() -> {call}));"));
-                }
+            Step::Resource { loader, name, interrupted } => self.look_up(number, *loader, name, *interrupted),
+            Step::Use { loader, name, way } => {
+                self.look_up(number, *loader, name, false);
+                self.usage(index, *loader, name, *way);
             }
             Step::AddEntry { loader, entry } => {
                 let helper = if self.scenario.loaders[*loader].suite { "addURL" } else { "addEntry" };
@@ -180,6 +195,38 @@ impl<'a> Script<'a> {
             | Step::Define { .. }
             | Step::Race { .. } => {}
         }
+    }
+
+    fn look_up(&mut self, number: usize, loader: usize, name: &str, interrupted: bool) {
+        if self.scenario.steps.contains(&Step::Release) {
+            let alone = self.scenario.loaders[loader].needs().next().is_none();
+            self.say(format!(
+                "ownStreams = {};",
+                if alone { format!("opensOwnStreams(l{loader})") } else { "false".into() }
+            ));
+        }
+        let parts: Vec<_> = name.split(&*self.root.to_string_lossy()).map(literal).collect();
+        for (variable, call) in lookups(loader, &parts.join(" + root + ")) {
+            self.say(format!("List<String> {variable}{number} = read({}(() -> {call}));", caller(interrupted)));
+        }
+    }
+
+    fn usage(&mut self, index: usize, loader: usize, name: &Name, way: Way) {
+        let (number, arguments) = (index + 1, format!("l{loader}, {}", literal(name)));
+        let hold = Step::Use { loader, name: name.clone(), way: Way::Hold };
+        let held = self.scenario.steps[..index].iter().rposition(|step| *step == hold).map(|index| index + 1);
+        let call = match (way, way.place(name), held) {
+            (Way::Hold, ..) => return self.say(format!("Held held{number} = new Held({arguments});")),
+            (Way::ResumeStream, _, Some(held)) => format!("held{held}.resumeStream()"),
+            (Way::ResumeList, _, Some(held)) => format!("held{held}.resumeList()"),
+            (Way::ResumeStream | Way::ResumeList, _, None) => return,
+            (_, Some(place), _) => {
+                let places = format!("list(l{loader}.getResources({}))", literal(place));
+                return self.say(format!("Object used{number} = attempt(() -> {places});"));
+            }
+            _ => format!("by{way:?}({arguments})"),
+        };
+        self.say(format!("List<String> used{number} = read(attempt(() -> {call}));"));
     }
 
     fn close(&mut self, index: usize) {

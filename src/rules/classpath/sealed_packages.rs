@@ -10,5 +10,5 @@ pub static RULE: Rule = Rule {
     source: "JAR File Specification, Package Sealing",
     needs: &[Capability::Sealing, Capability::Jars, Capability::SeveralEntries],
     scope: Scope::Symptom,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::Sealed)),
+    check: each_of(Aspect::CLASSES).when(set!(Fact::Sealed)).unless(set!(Fact::RaceForPackage)),
 };

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "definition/bad-constant-pool",
     level: Level::Must,
-    statement: "A constant with an unknown tag gives `ClassFormatError`.",
+    statement: "A constant with an unknown tag, a wrong reference or an illegal text gives `ClassFormatError`.",
     stakes: "A bytecode library's own exception escapes from `loadClass`.",
     example: "`p/A.class` with a constant of tag 2; load `p.A`.",
     fix: "A transformer parses the file before the VM does, and throws something else.",

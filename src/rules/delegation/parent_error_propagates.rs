@@ -10,5 +10,5 @@ pub static RULE: Rule = Rule {
     source: "Behaviour of ClassLoader.loadClass",
     needs: &[],
     scope: Scope::Graph,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::ParentError)).broken_by(set!(Symptom::Accepted | Symptom::Hidden | Symptom::WrongError | Symptom::Null)),
+    check: each_of(Aspect::CLASSES).when(set!(Fact::ParentError)).unless(set!(Fact::SupertypeBelow)).broken_by(set!(Symptom::Accepted | Symptom::Hidden | Symptom::WrongError | Symptom::Null)),
 };

@@ -10,5 +10,5 @@ pub static RULE: Rule = Rule {
     source: "JVMS 5.3 and 5.3.5",
     needs: &[Capability::Supertypes],
     scope: Scope::Link,
-    check: each_of(Aspect::CLASSES).when(set!(Fact::MissingSupertype)),
+    check: each_of(Aspect::CLASSES).when(set!(Fact::MissingSupertype)).unless(set!(Fact::SupertypeBelow)),
 };

@@ -29,6 +29,7 @@ const DRIVER: &[(&str, &str)] = sources![
     "Subject.java",
     "SuiteLoader.java",
     "Timing.java",
+    "Uses.java",
     "Worker.java"
 ];
 

@@ -48,7 +48,7 @@ fn load<A: Adapter>(adapter: &A, loader: &A::Loader, name: &str, route: Route) -
     match route {
         Route::Direct => adapter.load(loader, name),
         Route::ForName => adapter.for_name(loader, name),
-        Route::Child | Route::Resolve | Route::Module => Err(Failure::Unsupported),
+        Route::Child | Route::Resolve | Route::Module | Route::Reentrant => Err(Failure::Unsupported),
     }
 }
 
@@ -121,7 +121,8 @@ impl<A: Adapter> Host<'_, A> {
         match &command.step {
             Step::Load { interrupted: true, .. }
             | Step::Load { monitor_held: true, .. }
-            | Step::Resource { interrupted: true, .. } => {
+            | Step::Resource { interrupted: true, .. }
+            | Step::Use { .. } => {
                 return Err(Failure::Unsupported);
             }
             Step::Load { loader, name, route, .. } => _ = self.load(*loader, name, *route, seen)?,

@@ -3,6 +3,7 @@ package loadercheck;
 import java.lang.reflect.Field;
 import java.lang.reflect.TypeVariable;
 import java.security.CodeSource;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -183,6 +184,43 @@ final class Classes {
         CodeSource source = type.getProtectionDomain().getCodeSource();
         String location = source == null || source.getLocation() == null ? null : orNull(source.getLocation()::toString);
         return location == null ? out : out.key("code-source").text(location);
+    }
+
+    /** The common names of the class's signers, and of those of its code source. */
+    static String signers(Class<?> type) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        return "[" + names(type.getSigners()) + "," + names(source == null ? null : source.getCertificates()) + "]";
+    }
+
+    private static String names(Object[] certificates) {
+        List<String> names = new ArrayList<>();
+        for (Object each : certificates == null ? new Object[0] : certificates) {
+            String name = each instanceof X509Certificate ? ((X509Certificate) each).getSubjectX500Principal().getName() : "";
+            names.add("\"" + name.replace("CN=", "").replaceAll("\\W", " ") + "\"");
+        }
+        return names.toString();
+    }
+
+    /** The Package, null or Throwable that the loader gives for the package of a class. */
+    static Object lookUpPackage(ClassLoader loader, String className) {
+        int end = className.lastIndexOf('.');
+        try {
+            return end <= 0 || Internals.PACKAGE == null ? null : Internals.call(Internals.PACKAGE, loader, className.substring(0, end));
+        } catch (Throwable e) {
+            return e;
+        }
+    }
+
+    static Json.Out packageLookup(Class<?> type) {
+        Package own = orNull(type::getPackage);
+        boolean listed;
+        try {
+            Package[] all = (Package[]) Internals.call(Internals.PACKAGES, type.getClassLoader());
+            listed = Arrays.stream(all).anyMatch(each -> each.getName().equals(own.getName()));
+        } catch (Throwable e) {
+            listed = false;
+        }
+        return new Json.Out().flag("found", own != null && lookUpPackage(type.getClassLoader(), type.getName()) == own).flag("listed", listed);
     }
 
     void forget() {

@@ -14,6 +14,8 @@ final class Internals {
     static final Method FIND_LOADED = declared(ClassLoader.class, Object.class, "findLoadedClass", String.class);
     static final Method DEFINE =
             declared(ClassLoader.class, Object.class, "defineClass", String.class, byte[].class, int.class, int.class);
+    static final Method PACKAGE = declared(ClassLoader.class, Object.class, "getPackage", String.class);
+    static final Method PACKAGES = declared(ClassLoader.class, Object.class, "getPackages");
     /** Null before Java 9. */
     static final Method UNNAMED_MODULE = declared(ClassLoader.class, Object.class, "getUnnamedModule");
     static final Method FOR_NAME_IN_MODULE = UNNAMED_MODULE == null
@@ -84,19 +86,23 @@ final class Internals {
     }
 
     /**
-     * defineClass writes to package2certs before it reads the bytes, and definePackage to packages.
+     * defineClass writes to package2certs before it reads the bytes, definePackage to packages, and
+     * getClassLoadingLock to parallelLockMap.
      * On a VM without these maps the points are never reached, and nothing counts as exercised.
      */
     static void addPausePoints(ClassLoader loader) {
         replace(loader, field("package2certs"), "define");
         replace(loader, field("packages"), "package");
+        if (!(loader instanceof SuiteLoader) && isParallel(loader)) {
+            replace(loader, field("parallelLockMap"), "lock");
+        }
     }
 
     @SuppressWarnings("unchecked")
     private static void replace(ClassLoader loader, Field field, String point) {
         try {
             if (field != null && field.getType().isAssignableFrom(PausingMap.class) && !(field.get(loader) instanceof PausingMap)) {
-                field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point));
+                field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point, loader));
             }
         } catch (IllegalAccessException finalFieldsAreFinal) {
             return;
@@ -125,15 +131,17 @@ final class Internals {
     private static final class PausingMap extends ConcurrentHashMap<Object, Object> {
         private static final long serialVersionUID = 1;
         private final String point;
+        private final transient ClassLoader owner;
 
-        PausingMap(Map<Object, Object> content, String point) {
+        PausingMap(Map<Object, Object> content, String point, ClassLoader owner) {
             super(content);
             this.point = point;
+            this.owner = owner;
         }
 
         @Override
         public Object putIfAbsent(Object key, Object value) {
-            Race.reach(point);
+            Race.reach(point.equals("lock") && !Race.isAsked(owner) ? "sibling" : point);
             return super.putIfAbsent(key, value);
         }
 

@@ -86,6 +86,12 @@ final class Race {
         }
     }
 
+    /** Whether this thread's own request went to that loader. */
+    static boolean isAsked(ClassLoader loader) {
+        Thread thread = Thread.currentThread();
+        return thread instanceof Racer && ((Racer) thread).loader == loader;
+    }
+
     static void parentAskedFor(String name) {
         Thread thread = Thread.currentThread();
         if (thread instanceof Racer) {

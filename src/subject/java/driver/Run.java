@@ -85,10 +85,7 @@ final class Run {
                 load(step, out);
                 break;
             case "inspect":
-                Object inspected = loadAll(out, loader(step), step.text("name"))[0];
-                if (inspected instanceof Class) {
-                    out.key("origin").object(Classes.origin((Class<?>) inspected));
-                }
+                inspect(loader(step), step.text("name"), out);
                 break;
             case "run":
                 run(loadAll(out, loader(step), step.text("name"))[0], out);
@@ -108,9 +105,13 @@ final class Run {
                 answers(out, attempt(Internals.DEFINE, loader(step), step.text("name"), bytes, 1, bytes.length - 1));
                 break;
             case "resource":
+            case "use":
                 Json plan = plans.get(step.number("loader"));
                 boolean alone = !(plan.get("parent") instanceof Integer) && plan.list("siblings").isEmpty();
                 resources.lookUp(loader(step), alone, step.text("name"), step.flag("interrupted"), out);
+                if (step.get("way") != null) {
+                    resources.use(loader(step), step, out);
+                }
                 break;
             case "add-entry":
                 require(subject.add(loader(step), url(step.number("entry"))));
@@ -209,6 +210,11 @@ final class Run {
             results(race, out);
             return;
         }
+        Object parent = plans.get(step.number("loader")).get("parent");
+        if (route.equals("reentrant") && parent instanceof Integer && loaders[(Integer) parent] instanceof SuiteLoader) {
+            ((SuiteLoader) loaders[(Integer) parent]).reentered = loader;
+            ((SuiteLoader) loaders[(Integer) parent]).reenteredName = step.text("name");
+        }
         boolean interrupted = step.flag("interrupted");
         if (interrupted) {
             thread.interrupt();
@@ -217,6 +223,18 @@ final class Run {
         Object result = Classes.ask(loader, step.text("name"), route);
         out.flag("interrupt-lost", !Thread.interrupted() && interrupted).flag("initialised", thread.initialised);
         answers(out, result);
+    }
+
+    private void inspect(ClassLoader loader, String name, Json.Out out) {
+        boolean knownBefore = Classes.lookUpPackage(loader, name) != null;
+        Object inspected = loadAll(out, loader, name)[0];
+        if (inspected instanceof Class) {
+            Class<?> type = (Class<?>) inspected;
+            out.key("origin").object(Classes.origin(type)).key("signers").raw(Classes.signers(type));
+            if (Internals.PACKAGE != null && type.getClassLoader() != null) {
+                out.key("package").object(Classes.packageLookup(type).flag("known-before", knownBefore));
+            }
+        }
     }
 
     /** Takes loaders and names in turn. */
@@ -318,6 +336,7 @@ final class Run {
 
     /** Children first. False if some loader cannot be closed. */
     private boolean closeAll() {
+        resources.releaseHeld();
         boolean all = true;
         for (int i = loaders.length - 1; i >= 0; i--) {
             all &= loaders[i] == null || close(i);

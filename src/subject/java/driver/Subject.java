@@ -211,7 +211,7 @@ final class Subject {
     /** Registering fails silently if a superclass has not registered, so look for the call itself. */
     private static boolean asksToBeParallel(Class<?> loaderType) throws IOException {
         try (InputStream in = loaderType.getResourceAsStream("/" + loaderType.getName().replace('.', '/') + ".class")) {
-            return in != null && new String(Resources.readAll(in), StandardCharsets.ISO_8859_1).contains("\1\0\31registerAsParallelCapable");
+            return in != null && new String(Uses.readAll(in), StandardCharsets.ISO_8859_1).contains("\1\0\31registerAsParallelCapable");
         }
     }
 }

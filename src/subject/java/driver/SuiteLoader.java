@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The suite's own loader: parent-first, and able to fail, redirect or pause on cue. */
+/** The suite's own loader: parent-first, and able to fail, redirect, call back or pause on cue. */
 final class SuiteLoader extends URLClassLoader {
     static {
         registerAsParallelCapable();
@@ -15,6 +15,9 @@ final class SuiteLoader extends URLClassLoader {
     /** Filled in before any step uses the loader. */
     final Map<String, ClassLoader> redirects = new HashMap<>();
     private final List<String> fails;
+    /** If set, the next request for that class is answered by asking this child again. */
+    ClassLoader reentered;
+    String reenteredName;
 
     SuiteLoader(URL[] path, ClassLoader parent, List<String> fails) {
         super(path, parent);
@@ -24,6 +27,10 @@ final class SuiteLoader extends URLClassLoader {
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         Race.parentAskedFor(name);
+        if (name.equals(reenteredName)) {
+            reenteredName = null;
+            return reentered.loadClass(name);
+        }
         if (!name.startsWith("java.")) {
             Class<?> loaded = fails.isEmpty() && redirects.isEmpty() ? null : findLoadedClass(name);
             if (loaded != null && loaded.getClassLoader() == this) {
@@ -37,6 +44,13 @@ final class SuiteLoader extends URLClassLoader {
             }
         }
         return super.loadClass(name, resolve);
+    }
+
+    /** A child that reads its classes as resources calls this between finding that it lacks one and defining it. */
+    @Override
+    public URL getResource(String name) {
+        Race.reach("read");
+        return super.getResource(name);
     }
 
     /** A child calls this between finding that it lacks a package and defining it. */

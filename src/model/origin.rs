@@ -1,0 +1,80 @@
+//! Compares what a class says of where it came from: its package, its code source and its signers.
+
+use percent_encoding::percent_decode_str;
+
+use super::compare::Comparer;
+use super::describe::Describer;
+use crate::history::{Observation, Origin};
+use crate::profile::Capability;
+use crate::rules::{Aspect, Expected, Symptom};
+use crate::scenario::Manifest;
+use crate::scenario::names::package;
+
+impl Comparer<'_> {
+    /// The class came from entry `source`, and its package from `manifest_of` if that is known.
+    pub fn origin(
+        &mut self,
+        source: usize,
+        manifest_of: Option<usize>,
+        is_new: bool,
+        seen: &Observation,
+    ) -> Option<()> {
+        let (target, origin) = (self.model.target, seen.origin.as_deref()?);
+        let package = package(&seen.loads.first()?.class()?.name);
+        if let Some(entry) = manifest_of.filter(|_| target.has(Capability::PackageAttributes)) {
+            self.attributes(entry, package, origin);
+            if let Some(lookup) = seen.package {
+                let right = lookup.found && lookup.listed && !(is_new && lookup.known_before);
+                let detail = |_: &Self| (Expected::KnownPackage { is_new }, Describer::package_lookup(lookup));
+                self.compare(Aspect::PackageLookup, (!right).then_some(Symptom::Wrong), detail);
+            }
+        }
+        if target.has(Capability::CodeSource) {
+            self.code_source(source, origin);
+        }
+        let (signers, due) = (seen.signers.as_deref()?, self.model.layout.entries[source].signer);
+        let wrong = signers.iter().any(|names| !names.iter().eq(due.iter().map(|signer| signer.name())));
+        if target.has(Capability::Signers) && (wrong || due.is_some()) {
+            let detail = |_: &Self| (Expected::SignedBy(due), Describer::signers(signers));
+            self.compare(Aspect::Signers, wrong.then_some(Symptom::Wrong), detail);
+        }
+        Some(())
+    }
+
+    fn attributes(&mut self, entry: usize, package: &str, origin: &Origin) {
+        let manifest = &self.model.layout.entries[entry].manifest;
+        let attributes = Manifest::PACKAGE_KEYS.map(|key| manifest.value(entry, key, Some(package)));
+        let sealed = manifest.seals(package);
+        let wrong = attributes != origin.attributes || sealed != origin.sealed;
+        if wrong || *manifest != Manifest::default() {
+            let detail =
+                |_: &Self| (Expected::Package { attributes: Box::new(attributes), sealed }, Describer::package(origin));
+            self.compare(Aspect::Package, wrong.then_some(Symptom::Wrong), detail);
+        }
+    }
+
+    fn code_source(&mut self, source: usize, origin: &Origin) {
+        let due = decoded(&self.describer.staged.locations[source].url);
+        // A loader may give the real path of a link.
+        let unlinked = |location: &str| location.replace(".target", "");
+        let right =
+            origin.code_source.as_deref().is_some_and(|given| match self.model.target.has(Capability::JavaApi) {
+                // Programs make a `File` of it, or another loader.
+                true => !given.contains([' ', '#']) && unlinked(&decoded(given)).replace(":///", ":/") == due,
+                false => [given, &decoded(given)].iter().any(|spelling| bare(&unlinked(spelling)) == bare(&due)),
+            });
+        self.compare(Aspect::CodeSource, (!right).then_some(Symptom::Wrong), |comparer| {
+            (Expected::CodeSource(source), comparer.describer.code_source(origin))
+        });
+    }
+}
+
+fn decoded(url: &str) -> String {
+    percent_decode_str(url).decode_utf8_lossy().into_owned()
+}
+
+/// A location without the marks that adapters may or may not put around it.
+fn bare(url: &str) -> String {
+    let url = url.replace('\\', "/");
+    url.trim_start_matches("jar:").trim_start_matches("file:").trim_end_matches("!/").trim_matches('/').to_owned()
+}
