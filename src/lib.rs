@@ -54,11 +54,11 @@ pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Shar
 pub use rules::{Level, RULES, Rule};
 pub use run::{Check, Progress, Shard};
 pub use stage::Location;
-pub use subject::Subject;
 #[doc(hidden)]
 pub use subject::choose;
 pub use subject::java::{JavaLoader, JavaTools};
 pub use subject::rust::{Adapter, Failure, Outcome, Reference, Returned, pause_point, supertype_pause_point};
+pub use subject::{Subject, Unreached};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust-guide.md")]

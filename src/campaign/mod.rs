@@ -40,6 +40,7 @@ impl Check {
         let target = engine.target.clone();
         let breeder = Breeder::open(corpus, &target, &check, engine.families())?;
         engine.explore(&breeder, true, deadline)?;
+        engine.try_dictionary()?;
         breeder.close()?;
         engine.finish()
     }

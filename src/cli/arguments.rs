@@ -39,6 +39,9 @@ pub enum Command {
         /// Run every scenario up to this bound instead, such as 3,2,4
         #[arg(long, value_name = "LOADERS,NAMES,LOADS", conflicts_with_all = ["cases", "time", "seed"])]
         exhaustive: Option<Bound>,
+        /// JaCoCo's agent, so that the report lists the loader's code that never ran
+        #[arg(long, value_name = "JAR", requires = "java_loader")]
+        jacoco: Option<PathBuf>,
     },
     /// Run saved scenarios on a subject
     #[command(

@@ -51,8 +51,8 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<u8> {
     match command {
-        Command::Check { run, budget, exhaustive } => {
-            let check = budgeted(check(&run, None)?, &budget).out(out(&run));
+        Command::Check { run, budget, exhaustive, jacoco } => {
+            let check = budgeted(check(&run, jacoco)?, &budget).out(out(&run));
             let total = (exhaustive.is_none() && budget.time.is_none())
                 .then(|| budget.cases.unwrap_or(DEFAULT_CASES) / check.shard.of);
             let report = progress::showing(&check, progress::Style::Bar(total), || {

@@ -6,6 +6,7 @@ mod enrich;
 mod entries;
 pub mod exhaustive;
 mod features;
+mod mentioned;
 mod motifs;
 mod mutate;
 pub mod parts;
@@ -17,6 +18,7 @@ mod variations;
 
 pub use block::{BLOCK, Generator};
 pub use choices::Choices;
+pub use mentioned::mentioned;
 pub use mutate::Mutator;
 pub use strategy::{ScenarioStrategy, ScenarioTree};
 pub use variations::{as_resources, closed_in_a_child, variations};

@@ -2,6 +2,7 @@
 
 use enumset::EnumSet;
 
+use super::builtin::builtin;
 use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
@@ -52,6 +53,9 @@ impl<'a> Model<'a> {
         let mut errors = self.format_errors(class) | self.package_errors(node, package(name), file.entry);
         let is_malformed = self.layout.entries[file.entry].manifest.form == Some(ManifestForm::Malformed);
         self.unsure_if(is_malformed, Unjudged::MalformedManifest);
+        // A loader that says "not found" for such a file goes on to the next copy.
+        let may_pass_over = is_malformed || class.damage == Some(FileDamage::Tampered);
+        self.unsure_if(may_pass_over && self.has_another_copy(name, file), Unjudged::DamagedFile);
         match class.damage {
             Some(FileDamage::Uninflatable) => {
                 self.note(Fact::Uninflatable);
@@ -62,7 +66,7 @@ impl<'a> Model<'a> {
             }
             Some(FileDamage::Tampered) => {
                 self.note(Fact::Tampered);
-                errors |= ErrorKind::Security;
+                errors |= ErrorKind::Security | ErrorKind::NotFound;
             }
             None => {}
         }
@@ -90,6 +94,12 @@ impl<'a> Model<'a> {
             self.add(Def { file: Some(file), class: Some(class), supers, ..Def::new(name, Definer::Loader(node)) });
         self.binding_mut(node, name).recorded = Some(def);
         Ok(def)
+    }
+
+    fn has_another_copy(&self, name: &str, file: FileId) -> bool {
+        let mut copies =
+            (0..self.nodes.len()).flat_map(|node| self.copies(node, self.layout.class_candidates(name), name));
+        builtin(name).is_some() || copies.any(|(slot, _)| slot.entry != file.entry)
     }
 
     /// A JVM may give up on a class before or after it loads the supertypes.

@@ -10,11 +10,11 @@ use super::layout::{Layout, facts_where};
 use super::predict::{Prediction, Then};
 use super::state::{Model, Walk};
 use super::unjudged::Unjudged;
-use crate::history::{Answer, ClassInfo, Definer, History, Loss, Moment, Observation};
+use crate::history::{Answer, ClassInfo, Content, Definer, History, Loss, Moment, Observation};
 use crate::profile::{Capability, Target};
 use crate::rules::{Aspect, Case, Fact};
 use crate::scenario::names::{Element, array_element};
-use crate::scenario::{Parent, Scenario, Step};
+use crate::scenario::{Parent, Scenario, Step, is_reserved};
 use crate::stage::{FileId, Staged};
 
 /// What the model makes of a history.
@@ -130,6 +130,9 @@ impl<'a> Replayer<'a> {
             _ => self.comparer.model.predict(step),
         };
         self.note_past(step);
+        if self.has_no_foreign_copy(step, seen) {
+            self.comparer.model.walk.unsure -= Unjudged::ForeignResource;
+        }
         let may_refuse =
             !self.comparer.model.target.has(Capability::BrokenEntries) && self.comparer.model.deleted.contains(&true);
         let model = &mut self.comparer.model;
@@ -169,6 +172,14 @@ impl<'a> Replayer<'a> {
             .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
         self.past |=
             facts_where([(failed, Fact::AfterFailure), (matches!(step, Step::Dispose { .. }), Fact::OtherClosed)]);
+    }
+
+    /// Whether a name under `META-INF/`, of which the subject could have had files of its own, gave only the scenario's.
+    fn has_no_foreign_copy(&self, step: &Step, seen: &Observation) -> bool {
+        let Some(((_, name), lookup)) = step.lookup().zip(seen.lookup.as_deref()) else { return false };
+        let is_ours =
+            |copy: &Content| !matches!(copy, Content::Bytes(digest) if !self.comparer.describer.knows(*digest));
+        name.starts_with("META-INF/") && !is_reserved(name) && lookup.url.iter().chain(&lookup.list).all(is_ours)
     }
 
     fn note_past(&mut self, step: &'a Step) {

@@ -59,6 +59,7 @@ impl Unjudged {
             | Self::ListShortOrMisordered
             | Self::DamagedFile
             | Self::UseOverHttp
+            | Self::InheritedFailure
     );
 
     /// The situation, and why sound loaders differ in it.
@@ -90,7 +91,7 @@ impl Unjudged {
                 "A list that reaches one file twice may be in the wrong order, or may only lack a copy."
             }
             Self::DamagedFile => {
-                "A damaged file of a jar is read as a resource, or as a class that has a later copy or a guarded package."
+                "A damaged file of a jar is read as a resource, or as a class that has another copy or a guarded package."
             }
             Self::MalformedManifest => {
                 "A class is in a jar whose manifest is malformed. The class or \"not found\" will do, but no other \
@@ -102,8 +103,7 @@ impl Unjudged {
                 "A parent calls back for a class that does not load, or that it need not be asked for."
             }
             Self::ForeignResource => {
-                "The resource lies under `java/` or `META-INF/` (the suite's own names aside), where the JDK and the subject have \
-                 files of their own."
+                "The resource is one of the JDK's, or lies under `META-INF/` and has a copy from outside the scenario."
             }
             Self::ClosedLoader => "The step depends on a closed loader, for more than a class that it has defined.",
             Self::ChangedEntry => "A loader reads its path after one of its entries was replaced or deleted.",

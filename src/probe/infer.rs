@@ -1,13 +1,14 @@
-//! Works out a subject's order, and the packages that it always delegates. Anything inconsistent is left to be found.
+//! Works out a subject's order, and the packages that it treats specially. Anything inconsistent is left to be found.
 
 use super::PlainSetup;
 use crate::error::Result;
-use crate::history::{Answer, Content, Observation};
+use crate::history::{Answer, Content, Definer, Observation};
 use crate::profile::{Capability, Exception, NullParent, Profile, Source, Target};
 use crate::scenario::names::APPLICATION_CLASS;
 use crate::scenario::{Class, Entry, Loader, Parent, Resource, Scenario, Step};
 use crate::session::{Executed, Session};
 use crate::stage::FileId;
+use crate::subject::dictionary::Dictionary;
 use crate::subject::protocol::Mode;
 
 /// Packages that loaders commonly leave to their parent.
@@ -48,18 +49,26 @@ pub struct Seen {
     pub files: [Option<FileId>; 4],
 }
 
+/// A class and a resource within `package`.
+fn names(package: &str) -> (String, String) {
+    (format!("{package}.p.A"), format!("{}/p/r.txt", package.replace('.', "/")))
+}
+
+/// Without a mark, a loader's number stands for its entry's.
+fn class_file(seen: &Observation, executed: &Executed) -> Option<FileId> {
+    let class = seen.loads.first()?.class()?;
+    match (&class.mark, class.definer) {
+        (Some(mark), _) => FileId::from_mark(mark, executed.staged.salt),
+        (None, Definer::Loader(entry)) => Some(FileId { entry, generation: 0, file: 0 }),
+        (None, _) => None,
+    }
+}
+
 impl Seen {
     /// What the last step of `scenario` showed.
     fn of(executed: &Executed, scenario: &Scenario) -> Self {
         let observation = executed.history.observations.get(scenario.steps.len() - 1).cloned().unwrap_or_default();
-        let class = match observation.loads.first() {
-            Some(Answer::Class(info)) => match (&info.mark, info.definer) {
-                (Some(mark), _) => FileId::from_mark(mark, executed.staged.salt),
-                (None, crate::history::Definer::Loader(entry)) => Some(FileId { entry, generation: 0, file: 0 }),
-                (None, _) => None,
-            },
-            _ => None,
-        };
+        let class = class_file(&observation, executed);
         let file = |contents: &[Content]| {
             if let Some(Content::Bytes(digest)) = contents.first() { executed.staged.file_with(*digest) } else { None }
         };
@@ -77,31 +86,72 @@ impl Seen {
 }
 
 impl Prober<'_> {
-    pub fn order(&mut self) -> Result<Profile> {
+    pub fn order(&mut self, dictionary: &Dictionary) -> Result<Profile> {
         let parent_first = self.winner(Wanted::Class, "p", [true, true])? != Some(OWN);
         let mut profile = if parent_first { Profile::parent_first() } else { Profile::child_first() };
-        for package in CANDIDATES {
-            let order = self.delegated(Wanted::Class, package)?.filter(|order| *order != profile.order);
-            if order.is_some() && self.winner(Wanted::Class, "p", [false, true])? == Some(OWN) {
-                let resource_order = self.delegated(Wanted::Resource, package)?.filter(|order| *order != profile.order);
-                let package = (*package).to_owned();
-                match profile
-                    .exceptions
-                    .iter_mut()
-                    .find(|known| known.order == order && known.resource_order == resource_order)
+        // A loader that loads nothing of its own is broken, and has no special packages.
+        if self.winner(Wanted::Class, "p", [false, true])? == Some(OWN) {
+            let mut packages: Vec<_> =
+                CANDIDATES.iter().copied().chain(dictionary.packages.iter().map(String::as_str)).collect();
+            // A package comes before those within it.
+            packages.sort_unstable();
+            packages.dedup();
+            let (usual, answers) = (self.screen(&["p"])?[0], self.screen(&packages)?);
+            let mut special: Vec<(&str, _)> = Vec::new();
+            for (package, answer) in packages.into_iter().zip(answers) {
+                let outer = special
+                    .iter()
+                    .rfind(|(outer, _)| package.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.')));
+                if answer != outer.map_or(usual, |(_, answer)| *answer)
+                    && self.except(&mut profile, package, outer.is_some())?
                 {
-                    Some(known) => known.packages.push(package),
-                    None => profile.exceptions.push(Exception {
-                        packages: vec![package],
-                        order,
-                        resource_order,
-                        ..Exception::default()
-                    }),
+                    special.push((package, answer));
                 }
             }
         }
         profile.null_parent = self.null_parent()?;
         Ok(profile)
+    }
+
+    /// Gives `package` the orders that it is seen to have, unless they would excuse a fault. An exception `within`
+    /// another comes first.
+    fn except(&mut self, profile: &mut Profile, package: &str, within: bool) -> Result<bool> {
+        let (class, resource) = names(package);
+        let order = self.order_of(Wanted::Class, package)?.filter(|order| order != profile.class_order(&class));
+        // Shielding a package from a child-first loader is a design. Own classes first in a parent-first one is a hole.
+        let is_hole = |order: &Vec<Source>| order[0] == Source::Own && profile.order[0] == Source::Parent;
+        let Some(order) = order.filter(|order| !is_hole(order)) else { return Ok(false) };
+        let resource_order = self.order_of(Wanted::Resource, package)?;
+        let resource_order =
+            resource_order.filter(|order| order != profile.resource_order(&resource) && !is_hole(order));
+        let exception = Exception { order: Some(order), resource_order, ..Exception::default() };
+        let alike = profile
+            .exceptions
+            .iter()
+            .position(|known| (&known.order, &known.resource_order) == (&exception.order, &exception.resource_order));
+        let position = alike.filter(|&position| position == 0 || !within).unwrap_or_else(|| {
+            let position = if within { 0 } else { profile.exceptions.len() };
+            profile.exceptions.insert(position, exception);
+            position
+        });
+        profile.exceptions[position].packages.push(package.to_owned());
+        Ok(true)
+    }
+
+    /// For each package, whose class comes back where both have one, only the subject, and only its parent.
+    fn screen(&mut self, packages: &[&str]) -> Result<Vec<[Option<usize>; 3]>> {
+        let classes: Vec<_> = packages.iter().map(|package| Class::new(names(package).0)).collect();
+        let mut winners = vec![[None; 3]; packages.len()];
+        for (column, held) in [[true, true], [false, true], [true, false]].into_iter().enumerate() {
+            let loads = classes.iter().map(|class| Step::load(1, class.name.clone())).collect();
+            let executed = self
+                .session
+                .run_one(&self.pair(Entry::new(self.plain_setup.kind, classes.clone()), held, loads), Mode::Shared)?;
+            for (winner, seen) in winners.iter_mut().zip(&executed.history.observations) {
+                winner[column] = class_file(seen, &executed).map(|file| file.entry);
+            }
+        }
+        Ok(winners)
     }
 
     pub fn see(&mut self, scenario: &Scenario) -> Result<Seen> {
@@ -114,24 +164,31 @@ impl Prober<'_> {
     }
 
     fn contest(&mut self, wanted: Wanted, package: &str, held: [bool; 2]) -> Result<Seen> {
-        let (class, resource) = (format!("{package}.p.A"), format!("{}/p/r.txt", package.replace('.', "/")));
+        let (class, resource) = names(package);
         let file = Resource { name: resource.as_str().into(), ..Resource::default() };
         let full = Entry { resources: vec![file], ..Entry::new(self.plain_setup.kind, [Class::new(class.as_str())]) };
-        let entries =
-            held.map(|held| if held { full.clone() } else { Entry::new(self.plain_setup.kind, [Class::new("q.Z")]) });
-        let parent =
-            Loader { suite: self.abilities.has(Capability::Jvm), ..Loader::new(self.plain_setup.root, [PARENT]) };
         let step = match wanted {
             Wanted::Class => Step::load(1, class),
             Wanted::Resource => Step::resource(1, resource),
         };
-        self.see(&Scenario::new(vec![parent, Loader::new(Parent::Loader(0), [OWN])], entries.into(), vec![step]))
+        self.see(&self.pair(full, held, vec![step]))
     }
 
-    /// The order for `package`, if the parent comes first in it.
-    fn delegated(&mut self, wanted: Wanted, package: &str) -> Result<Option<Vec<Source>>> {
-        if self.winner(wanted, package, [true, true])? != Some(PARENT) {
-            return Ok(None);
+    /// A parent and the subject, each of which does or does not have the files of `full`.
+    fn pair(&self, full: Entry, held: [bool; 2], steps: Vec<Step>) -> Scenario {
+        let entries = held.map(|held| if held { full.clone() } else { Entry::new(full.kind, [Class::new("q.Z")]) });
+        let parent =
+            Loader { suite: self.abilities.has(Capability::Jvm), ..Loader::new(self.plain_setup.root, [PARENT]) };
+        Scenario::new(vec![parent, Loader::new(Parent::Loader(0), [OWN])], entries.into(), steps)
+    }
+
+    /// The order for `package`, if either copy comes back.
+    fn order_of(&mut self, wanted: Wanted, package: &str) -> Result<Option<Vec<Source>>> {
+        match self.winner(wanted, package, [true, true])? {
+            Some(PARENT) => {}
+            Some(_) if self.winner(wanted, package, [true, false])?.is_none() => return Ok(Some(vec![Source::Own])),
+            Some(_) => return Ok(Some(vec![Source::Own, Source::Parent])),
+            None => return Ok(None),
         }
         let falls_back = self.winner(wanted, package, [false, true])? == Some(OWN);
         let mut lists_one = |package: &str| -> Result<bool> {

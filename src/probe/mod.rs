@@ -14,6 +14,7 @@ use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Pause, Route, Scenario, Step};
 use crate::session::Session;
 use crate::subject::Subject;
+use crate::subject::dictionary::Dictionary;
 use crate::subject::protocol::Mode;
 
 const DEFAULT_RELEASE: u16 = 17;
@@ -37,6 +38,7 @@ pub struct Probed {
     pub target: Target,
     pub plain_setup: PlainSetup,
     pub limits: Limits,
+    pub dictionary: Dictionary,
 }
 
 /// Starts the subject, calls `started`, and infers a profile if none is `declared`.
@@ -49,11 +51,12 @@ pub fn probe(
     let (abilities, plain_setup) = abilities(session, subject)?;
     started();
     let mut prober = infer::Prober { session, abilities: &abilities, plain_setup };
-    let profile = declared.cloned().map_or_else(|| prober.order(), Ok)?;
+    let dictionary = subject.jvm.as_ref().map(|jvm| jvm.dictionary()).unwrap_or_default();
+    let profile = declared.cloned().map_or_else(|| prober.order(&dictionary), Ok)?;
     let limits = limits::find(&mut prober, declared)?;
     check_siblings(session, plain_setup, &profile)?;
     let profile = limits.capabilities().iter().fold(profile, Profile::without);
-    Ok(Probed { target: abilities.declaring(profile), plain_setup, limits })
+    Ok(Probed { target: abilities.declaring(profile), plain_setup, limits, dictionary })
 }
 
 /// The last observation of `scenario`; `None` if the subject was lost, which the search will report.

@@ -37,6 +37,7 @@ mod runtime;
 mod stubs;
 
 pub use class::Class;
+pub(crate) use classfile::inspect;
 pub use classpath::Resource;
 pub(crate) use classpath::archive::jar_members;
 pub use entry::Entry;

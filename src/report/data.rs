@@ -10,6 +10,7 @@ use super::shards::Share;
 use crate::history::{Definer, Event, Stuck};
 use crate::rules::{self, LIMITS_DECLARED, Level, Symptom};
 use crate::scenario::{Scenario, is_default};
+use crate::subject::Unreached;
 
 /// What a run found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,9 @@ pub struct Report {
     pub violations: Accounts,
     /// Every selected rule.
     pub rules: Vec<RuleResult>,
+    /// With JaCoCo: the loader's code that no scenario has run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unreached: Option<Vec<Unreached>>,
     /// What else the reader should know.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Vec<String>,

@@ -67,7 +67,15 @@ fn summary(out: &mut String, run: &Report) {
     };
     table(out, &header, families(run).map(row));
     let stale = run.stale.iter().map(|rule| terminal::stale_note(rule));
-    for note in run.notes.iter().chain(run.gaps()).cloned().chain(terminal::accounts(run)).chain(stale) {
+    for note in run
+        .notes
+        .iter()
+        .chain(run.gaps())
+        .cloned()
+        .chain(terminal::unreached(run))
+        .chain(terminal::accounts(run))
+        .chain(stale)
+    {
         let _ = writeln!(out, "\n> {}", plain(&note));
     }
     for (result, found) in run.findings() {

@@ -113,6 +113,10 @@ impl Report {
         other.unjudged.iter().for_each(|(reason, steps)| *self.unjudged.entry(reason.clone()).or_default() += steps);
         self.seconds += other.seconds;
         self.strict |= other.strict;
+        self.unreached = match (self.unreached.take(), &other.unreached) {
+            (Some(ours), Some(theirs)) => Some(ours.iter().filter_map(|method| method.also_in(theirs)).collect()),
+            (ours, theirs) => ours.or_else(|| theirs.clone()),
+        };
         self.violations.add(&other.violations);
         for (ours, theirs) in [
             (&mut self.notes, &other.notes),

@@ -131,6 +131,7 @@ fn summary(out: &mut String, report: &Report) {
     let mut notes: Vec<_> = report.notes.clone();
     notes.extend((!needs.is_empty()).then(|| format!("Skipped for lack of: {}.", needs.join(", "))));
     notes.extend(hidden_note(report));
+    notes.extend(unreached(report));
     for (result, found) in report.findings() {
         let note = match &found.accepted {
             Some(reason) => format!("accepted: {}. {reason}", result.id),
@@ -144,6 +145,14 @@ fn summary(out: &mut String, report: &Report) {
     notes.extend(report.gaps().cloned());
     notes.iter().for_each(|note| _ = writeln!(out, "{}", printable(note)));
     let _ = writeln!(out, "{}: {}", verdict(report), totals(report));
+}
+
+/// A line for each method of the loader that did not run in full.
+pub(super) fn unreached(report: &Report) -> Vec<String> {
+    match report.unreached.as_deref() {
+        Some([]) => vec!["Every line of the loader ran.".to_owned()],
+        methods => methods.into_iter().flatten().map(|method| format!("never ran: {method}")).collect(),
+    }
 }
 
 fn hidden_note(report: &Report) -> Option<String> {

@@ -15,6 +15,7 @@ use super::supply::{Listed, Shard, Supply};
 use super::tally::Tally;
 use super::trials::SubjectTrials;
 use crate::error::Result;
+use crate::generate::mentioned;
 use crate::judge::Judge;
 use crate::probe::{self, PlainSetup};
 use crate::profile::Target;
@@ -22,6 +23,7 @@ use crate::report::Report;
 use crate::rules::{RULES, Rule};
 use crate::scenario::Scenario;
 use crate::session::{Pace, Session};
+use crate::subject::dictionary::Dictionary;
 use crate::triage::{Fingerprint, Triage, Violation};
 
 /// A run with no time limit of its own gives up once starting the subject again has cost this much.
@@ -34,6 +36,7 @@ pub struct Engine<'a> {
     pub target: Target,
     judge: Judge,
     pub plain_setup: PlainSetup,
+    dictionary: Dictionary,
     sessions: Vec<Session>,
     pace: Arc<Pace>,
     triage: Triage,
@@ -70,7 +73,19 @@ impl<'a> Engine<'a> {
         let (target, plain_setup, triage, tally) =
             (probed.target, probed.plain_setup, Triage::default(), Tally::default());
         let judge = check.judge(&target);
-        let mut engine = Self { check, target, judge, plain_setup, sessions, pace, triage, tally, ledger, started };
+        let mut engine = Self {
+            check,
+            target,
+            judge,
+            plain_setup,
+            dictionary: probed.dictionary,
+            sessions,
+            pace,
+            triage,
+            tally,
+            ledger,
+            started,
+        };
         for entry in accepted {
             let stale = match entry.lacks {
                 Some(capability) => engine.ledger.limits.has_ruled_out(capability),
@@ -123,15 +138,32 @@ impl<'a> Engine<'a> {
         for Saved { scenario, path, is_unshrunk, .. } in saved {
             let runs = if scenario.has_unforced_race() { RACE_RUNS } else { 1 };
             let supply = Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE);
-            let mut samples = self.run_aside(&supply)?.into_samples();
-            samples.iter_mut().for_each(|sample| sample.occurrences.clear());
-            let failed = !samples.is_empty();
-            self.examine_all(samples)?;
+            let failed = self.examine_uncounted(&supply)?;
             if *is_unshrunk && failed && !self.is_done() {
                 Store::discard(path);
             }
         }
         Ok(())
+    }
+
+    /// Runs and examines the names that the subject's code mentions. Every shard does, so they are not counted either.
+    pub fn try_dictionary(&mut self) -> Result<()> {
+        let PlainSetup { root, kind } = self.plain_setup;
+        for scenario in mentioned(&self.dictionary, &self.target, root, kind) {
+            if !self.is_done() {
+                self.examine_uncounted(&Listed::new(std::iter::once(scenario), 1, Shard::WHOLE))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether anything failed.
+    fn examine_uncounted(&mut self, supply: &dyn Supply) -> Result<bool> {
+        let mut samples = self.run_aside(supply)?.into_samples();
+        samples.iter_mut().for_each(|sample| sample.occurrences.clear());
+        let failed = !samples.is_empty();
+        self.examine_all(samples)?;
+        Ok(failed)
     }
 
     /// Runs a supply on one worker, up to the first loss, and neither counts nor examines it.

@@ -257,6 +257,12 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn report(mut self, findings: &[Finding], target: &Target, tally: &Tally, elapsed: Duration) -> Result<Report> {
+        // The findings must not be lost for want of this.
+        let unreached =
+            self.check.subject.jvm.as_ref().map_or(Ok(None), |jvm| jvm.unreached()).unwrap_or_else(|error| {
+                self.notes.push(format!("{error}."));
+                None
+            });
         let shown = self.shown(tally);
         if let Some(path) = self.check.baseline.as_ref().filter(|_| self.check.write_baseline) {
             self.write_baseline(path, findings, &shown)?;
@@ -308,6 +314,7 @@ impl<'a> Ledger<'a> {
             causes: Vec::new(),
             violations: self.accounts(findings, &shown),
             rules: self.check.rules().iter().filter_map(result).collect(),
+            unreached,
             notes: self.notes,
             stale: self.stale,
             incomplete: self.incomplete,

@@ -25,6 +25,8 @@ impl Check {
         let cases = self.cases.unwrap_or(if self.time.is_some() { u64::MAX } else { DEFAULT_CASES });
         let supply = Generated::new(Generator::new(&engine.target, self.seed), engine.families(), cases, self.shard);
         engine.explore(&supply, self.fail_fast, self.deadline())?;
+        // These come last, so that a fault which any name shows is known by then.
+        engine.try_dictionary()?;
         engine.finish()
     }
 

@@ -24,6 +24,10 @@ pub fn meta_inf(entries: &[Entry], index: usize, files: &[File]) -> Vec<File> {
     let section = |path: &str, bytes: &[u8]| [format!("Name: {path}"), format!("SHA-256-Digest: {}", digest(bytes))];
     let mut manifest = described;
     let mut signed_sections = Vec::new();
+    if let Some(package) = &entry.manifest.section {
+        // The JDK distrusts a section that is not listed. It checks a section's digest only if the whole one is wrong.
+        signed_sections = text(&section(&format!("{}/", package.replace('.', "/")), &[]), &usual);
+    }
     for (path, bytes) in files {
         let original: &[u8] = if tampered.contains(path) { b"what was signed" } else { bytes };
         let listed = text(&section(path, original), &entry.manifest);

@@ -2,6 +2,7 @@
 
 pub mod child;
 mod descriptors;
+pub mod dictionary;
 mod driver;
 mod exec;
 pub mod java;
@@ -9,6 +10,9 @@ mod lines;
 pub mod protocol;
 pub mod rust;
 mod silence;
+mod unreached;
+
+pub use unreached::Unreached;
 
 use std::sync::Arc;
 

@@ -51,6 +51,7 @@ fn all_pairs() -> impl Iterator<Item = [Fault; 2]> {
 #[case::should_and_must([Fault::LosesZip64, Fault::LosesInterfaces])]
 #[case::flaky_and_steady([Fault::SometimesLosesPercent, Fault::LosesDefaultPackage])]
 #[case::stateful_and_flaky([Fault::RemembersClosed, Fault::SometimesLosesResources])]
+#[case::stateful_and_flaky_class([Fault::RemembersClosed, Fault::SometimesLosesPercent])]
 #[case::stateful_and_steady([Fault::RemembersClosed, Fault::LosesNested])]
 #[case::two_crashes([Fault::PanicsOnCycles, Fault::PanicsOnHash])]
 fn neither_fault_hides_the_other(#[case] pair: [Fault; 2]) {

@@ -24,8 +24,9 @@ fn stock_loader_passes_every_rule_at_least_twenty_times() {
     let report = Check::new(stock()).strict(true).run().unwrap();
     assert_clean(&report);
     assert!(report.rules.len() >= 60);
-    // Probes put this one to the test, once for each capability.
-    for rule in report.rules.iter().filter(|rule| rule.id != "classpath/limits-declared") {
+    // Probes put the first to the test, once for each capability. The second needs a loader that hides something.
+    let elsewhere = ["classpath/limits-declared", "delegation/hidden-stays-hidden"];
+    for rule in report.rules.iter().filter(|rule| !elsewhere.contains(&&*rule.id)) {
         let too_old = report.release < 17 && rule.status == Status::Skipped;
         assert!(rule.status == Status::Passed && rule.exercised >= 20 || too_old, "{rule}, {} times", rule.exercised);
     }
@@ -57,19 +58,15 @@ fn unusual_loaders_are_clean(
 #[rstest]
 #[case::parent_first("NullOnMiss")]
 #[case::child_first("NoCacheCheck")]
+#[case::hiding("HidesFromCallersOnly")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn faulty_loaders_are_clean_without_their_fault(#[case] name: &str) {
     let fixture = support::faulty_named(name);
     let loader = JavaLoader { jvm_options: vec!["-Dfault.removed=true".into()], ..fixture.loader() };
-    assert_clean(
-        &Check::new(Subject::java(&loader).unwrap())
-            .profile(fixture.profile)
-            .strict(true)
-            .jobs(1)
-            .cases(1664)
-            .run()
-            .unwrap(),
-    );
+    let check = Check::new(Subject::java(&loader).unwrap()).profile(fixture.profile);
+    let report = check.strict(true).jobs(1).cases(1664).run().unwrap();
+    assert_clean(&report);
+    assert!(report.rule(&fixture.rule.unwrap()).unwrap().exercised >= 20, "{report}");
 }
 
 #[rstest]

@@ -102,6 +102,14 @@ impl ClassFile {
     }
 }
 
+/// What `read` makes of a class file that someone else has built, if it is well-formed. Texts outside ASCII are masked.
+pub fn inspect<T>(bytes: &[u8], read: impl for<'a> FnOnce(&'a cafebabe::ClassFile<'a>) -> T) -> Option<T> {
+    let (_, masked) = Outline::read(bytes, version(bytes).ok()?.0, Brackets::MayStay).ok()?;
+    let mut options = cafebabe::ParseOptions::default();
+    options.parse_bytecode(false);
+    Some(read(&cafebabe::parse_class_with_options(&masked, &options).ok()?))
+}
+
 fn version(bytes: &[u8]) -> Checked<(u16, u16)> {
     let mut cursor = Cursor::new(bytes);
     ensure(cursor.u32()? == MAGIC, "bad magic number")?;

@@ -75,7 +75,7 @@ fn overview(position: usize, run: &Report, is_one_of_several: bool) -> Markup {
             }
             @for rule in &run.stale { p.note.failed { (printable(&terminal::stale_note(rule))) } }
             @for gap in run.gaps() { p.note.failed { (printable(gap)) } }
-            @for note in run.notes.iter().chain(&terminal::accounts(run)) { p.note { (prose(note)) } }
+            @for note in run.notes.iter().chain(&terminal::unreached(run)).chain(&terminal::accounts(run)) { p.note { (prose(note)) } }
         }
     }
 }

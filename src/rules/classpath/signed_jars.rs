@@ -3,8 +3,8 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "classpath/signed-jars",
     level: Level::Should,
-    statement: "Classes load from a signed jar; one that was tampered with, or whose package has other signers, \
-        gives `SecurityException`.",
+    statement: "Classes load from a signed jar, but not one that was tampered with, and one whose package has other \
+        signers gives `SecurityException`.",
     stakes: "Changed code runs as if it were signed, or a signed library does not load.",
     example: "`p.A` in a signed jar and `p.B` in an unsigned one; load both.",
     fix: "The jar is opened with `ZipFile` or without verification, or `defineClass` is given no signers.",

@@ -1,6 +1,8 @@
 //! Subjects that are Java class loaders, driven inside a real JVM.
 
 mod connect;
+mod constants;
+mod coverage;
 mod driver_jar;
 mod options;
 mod source;
@@ -16,7 +18,9 @@ pub use tools::JavaTools;
 
 use connect::Port;
 
+use super::Unreached;
 use super::child::Process;
+use super::dictionary::Dictionary;
 use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver, START_FACTOR};
 use super::protocol::Greeting;
@@ -26,6 +30,9 @@ use crate::reference::jar_members;
 use crate::scenario::EntryKind;
 use crate::scratch::Scratch;
 use crate::stage::application_image;
+
+/// The folder for what the driver learns from JaCoCo.
+const COVERAGE: &str = "coverage";
 
 /// A Java `ClassLoader`, or a factory of them.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +45,7 @@ pub struct JavaLoader {
     pub java: Option<PathBuf>,
     /// More options for the JVM.
     pub jvm_options: Vec<OsString>,
-    /// JaCoCo's agent jar, with which a campaign sees new branches in the loader's code.
+    /// JaCoCo's agent jar, with which a report lists the loader's code that never ran, and a campaign sees new branches.
     pub jacoco: Option<PathBuf>,
 }
 
@@ -109,7 +116,9 @@ impl Jvm {
                 return Err(Error::Usage(format!("{} is not JaCoCo's agent: {advice}", agent.display())));
             }
             options.push(format!("-javaagent:{}={}", driver.display(), agent.display()).into());
-            options.push("-Dloadercheck.coverage=true".into());
+            let folder = scratch.path().join(COVERAGE);
+            std::fs::create_dir(&folder).doing("create", &folder)?;
+            options.push(format!("-Dloadercheck.coverage={}", folder.display()).into());
         }
         Ok(Self { class: class?, given: subject.clone(), classpath, options, samples, jdk, scratch })
     }
@@ -120,6 +129,21 @@ impl Jvm {
         command.args(options.iter().filter(|ours| theirs.leave_room_for(ours)));
         command.args(&self.options).arg("-cp").arg(&self.classpath);
         command
+    }
+
+    /// The names that the subject's code mentions.
+    pub fn dictionary(&self) -> Dictionary {
+        constants::dictionary(&self.class, &self.classpath)
+    }
+
+    /// The code that no JVM has run so far, if JaCoCo measures that.
+    pub fn unreached(&self) -> Result<Option<Vec<Unreached>>> {
+        if self.given.jacoco.is_none() {
+            return Ok(None);
+        }
+        let advice = "the loader must be on --classpath, and JaCoCo as new as the loader's class files";
+        let found = coverage::unreached(&self.scratch.path().join(COVERAGE))?;
+        found.map(Some).ok_or_else(|| Error::Usage(format!("JaCoCo has instrumented no class loader: {advice}")))
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
-use loadercheck::{Capability, Check, JavaLoader, JavaTools, Profile, Subject};
+use loadercheck::{Capability, Check, JavaLoader, JavaTools, Profile, Source, Subject};
 
 pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
@@ -71,6 +71,9 @@ impl JavaFixture {
             if comment.contains("child-first") { Profile::child_first() } else { Profile::parent_first() };
         if let Some(declared) = after("declares") {
             profile = profile.with(if declared == "http" { Capability::Http } else { Capability::Parallel });
+        }
+        if let Some(hidden) = after("hides") {
+            profile = profile.packages([hidden], [Source::Own]);
         }
         Self {
             folder,

@@ -22,6 +22,7 @@ pub enum Flaw {
     JavaPackageOpen,
     RetriesFailedResolution,
     InitialisesEveryTime,
+    RetriesFailedInitialiser,
 }
 
 /// Each flaw, and the rule that it breaks.
@@ -37,6 +38,7 @@ pub const FLAWS: &[(Flaw, &str)] = &[
     (Flaw::JavaPackageOpen, "definition/java-package-refused"),
     (Flaw::RetriesFailedResolution, "linkage/failed-resolution-sticks"),
     (Flaw::InitialisesEveryTime, "linkage/initialised-once"),
+    (Flaw::RetriesFailedInitialiser, "linkage/failed-initialisation-sticks"),
 ];
 
 const BASE: Reference = Reference(Order::ParentFirst);
@@ -47,11 +49,18 @@ pub struct ToyVm {
     counts: RefCell<Vec<(Class, u32)>>,
     failures: RefCell<Vec<(Class, Failure)>>,
     arrays: RefCell<Vec<Class>>,
+    erroneous: RefCell<Vec<Class>>,
 }
 
 impl ToyVm {
     pub fn new(flaw: Flaw) -> Self {
-        Self { flaw, counts: <_>::default(), failures: <_>::default(), arrays: <_>::default() }
+        Self {
+            flaw,
+            counts: <_>::default(),
+            failures: <_>::default(),
+            arrays: <_>::default(),
+            erroneous: <_>::default(),
+        }
     }
 
     fn count(&self, class: &Class) -> u32 {
@@ -62,6 +71,14 @@ impl ToyVm {
         let count = 1 + counts.iter().rfind(|(known, _)| shares_statics(known)).map_or(0, |(_, count)| *count);
         counts.push((class.clone(), count));
         count
+    }
+
+    fn fail_to_initialise(&self, class: &Class) -> Failure {
+        let mut erroneous = self.erroneous.borrow_mut();
+        erroneous.retain(|known| known.loader().is_some() && self.flaw != Flaw::RetriesFailedInitialiser);
+        let error = if erroneous.contains(class) { ErrorKind::NoClassDef } else { ErrorKind::Initialiser };
+        erroneous.push(class.clone());
+        error.into()
     }
 
     fn resolve(&self, from: &Class, name: &str) -> Outcome<Class> {
@@ -172,6 +189,7 @@ impl Adapter for ToyVm {
         };
         Ok(Some(match &code.bytecode.as_ref().unwrap().opcodes[0].1 {
             Opcode::Getstatic(_) => Returned::Count(self.count(class)),
+            Opcode::Return => return Err(self.fail_to_initialise(class)),
             Opcode::LdcW(Loadable::ClassInfo(name)) => Returned::Class(self.resolve(class, name)?),
             Opcode::Invokestatic(callee) if in_one_package(class, &self.resolve(class, &callee.class_name)?) => {
                 Returned::Nothing

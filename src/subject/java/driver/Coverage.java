@@ -2,6 +2,7 @@ package loadercheck;
 
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.IllegalClassFormatException;
@@ -9,19 +10,26 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.jar.JarFile;
 
-/** Starts JaCoCo's agent on the subject's own classes, and counts the probes that it has seen hit. */
+/** Starts JaCoCo's agent on the subject's own classes, and passes on the instrumented classes and the probes that were hit. */
 public final class Coverage {
+    /** Where they go. Null if there is no agent. */
+    static final String FOLDER = System.getProperty("loadercheck.coverage");
+
     private static final int HEADER = 0x01;
     private static final int SESSION = 0x10;
 
     private final Object agent;
     private final Method executionData;
+    private final Path hits = File.createTempFile("jvm", ".hits", new File(FOLDER)).toPath();
     private int hit;
 
-    Coverage() throws ReflectiveOperationException {
+    Coverage() throws ReflectiveOperationException, IOException {
         agent = Class.forName("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
         executionData = Class.forName("org.jacoco.agent.rt.IAgent").getMethod("getExecutionData", boolean.class);
     }
@@ -50,16 +58,36 @@ public final class Coverage {
                     throws IllegalClassFormatException {
                 // On Java 8 the agent keeps its data in a class of the JDK's, which it must be let change.
                 boolean shown = loader == application || loader == null;
-                return shown ? transformer.transform(loader, name, redefined, domain, bytes) : null;
+                byte[] instrumented = shown ? transformer.transform(loader, name, redefined, domain, bytes) : null;
+                if (instrumented != null && loader != null) {
+                    try {
+                        Files.write(File.createTempFile("class", ".class", new File(FOLDER)).toPath(), instrumented);
+                    } catch (IOException e) {
+                        Driver.reportBreakdown(e);
+                    }
+                }
+                return instrumented;
             }
         };
     }
 
     /** How many were first hit since the last call. */
     int newProbes() throws ReflectiveOperationException, IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream((byte[]) executionData.invoke(agent, false)));
+        byte[] data = (byte[]) executionData.invoke(agent, false);
         int before = hit;
-        hit = 0;
+        hit = readProbes(data, null);
+        if (hit > before) {
+            StringBuilder lines = new StringBuilder();
+            readProbes(data, lines);
+            Files.write(hits, lines.toString().getBytes(StandardCharsets.UTF_8));
+        }
+        return hit - before;
+    }
+
+    /** Counts those that were hit. If there are lines, adds the class and number of each. */
+    private static int readProbes(byte[] data, StringBuilder lines) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(data));
+        int count = 0;
         for (int block = in.read(); block >= 0; block = in.read()) {
             if (block == HEADER) {
                 in.skipBytes(4);
@@ -67,13 +95,17 @@ public final class Coverage {
                 in.skipBytes(in.readUnsignedShort() + 16);
             } else {
                 in.readLong();
-                in.readUTF();
-                for (int bytes = (readVarInt(in) + 7) / 8; bytes > 0; bytes--) {
-                    hit += Integer.bitCount(in.read());
+                String name = in.readUTF();
+                for (int first = 0, probes = readVarInt(in); first < probes; first += 8) {
+                    int bits = in.read();
+                    count += Integer.bitCount(bits);
+                    for (; lines != null && bits != 0; bits &= bits - 1) {
+                        lines.append(name).append(' ').append(first + Integer.numberOfTrailingZeros(bits)).append('\n');
+                    }
                 }
             }
         }
-        return hit - before;
+        return count;
     }
 
     private static int readVarInt(DataInputStream in) throws IOException {

@@ -101,7 +101,7 @@ public final class Driver {
             return;
         }
         send(greeting(subject, samples), true);
-        Coverage coverage = Boolean.getBoolean("loadercheck.coverage") ? new Coverage() : null;
+        Coverage coverage = Coverage.FOLDER != null ? new Coverage() : null;
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             Json request = Json.parse(line);
             Run run = new Run(request, subject.inMode(request.text("mode")));
