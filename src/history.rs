@@ -6,7 +6,7 @@
 //! | Step | Fields |
 //! |---|---|
 //! | `Load`, `FindLoaded`, `Define` | `loads`, with one answer |
-//! | `Inspect` | `loads`, `origin`; on a JVM also `signers`, `package` |
+//! | `Inspect` | `loads`, `origin`; on a JVM also `beside_source`, `signers`, `package` |
 //! | `Run` | `loads`, `returned` |
 //! | `Cast` | `loads`, with two answers; `assignable` |
 //! | `Race` | `loads`, with one answer for each thread; `events`, `stuck` |
@@ -85,6 +85,9 @@ pub struct Observation {
     /// What an `inspect` step read.
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Box<Origin>>,
+    /// On a JVM: the URI that the name `x` resolves to against the class's code source.
+    #[serde(skip_serializing_if = "is_default")]
+    pub beside_source: Option<String>,
     /// Who has signed the class of an `inspect` step: by `getSigners`, and by its `CodeSource`.
     #[serde(skip_serializing_if = "is_default")]
     pub signers: Option<Box<[Vec<String>; 2]>>,

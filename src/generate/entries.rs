@@ -150,12 +150,12 @@ impl Entries<'_, '_> {
         let manifest = &mut entry.manifest;
         manifest.multi_release = self.roll(Feature::MultiRelease, 75);
         manifest.attributes = self.roll(Feature::Packages, 80);
-        manifest.sealed = self.roll(Feature::Seals, 35);
-        if self.roll(Feature::Packages, 40) {
+        manifest.sealed = self.roll(Feature::Seals, 45);
+        if self.roll(Feature::Packages, 40) || self.roll(Feature::Seals, 50) {
             let name = self.choices.pick(&self.pool.classes);
             manifest.section = Some(package(&name)).filter(|package| !package.is_empty()).map(Name::from);
-            manifest.section_sealed =
-                (manifest.section.is_some() && self.roll(Feature::Seals, 60)).then(|| self.choices.percent(60));
+            manifest.section_sealed = (manifest.section.is_some() && self.roll(Feature::Seals, 75))
+                .then(|| manifest.sealed != self.choices.percent(85));
         }
         if self.roll(Feature::ClassPath, 65) && !self.features.contains(Feature::Http) {
             manifest.class_path = (0..self.choices.within(1..=2)).map(|_| self.choices.below(entry_count)).collect();

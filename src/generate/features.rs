@@ -59,6 +59,7 @@ pub enum Feature {
     Monitors,
     Races,
     Reentry,
+    Contexts,
     Survey,
     // Whole arrangements.
     Constraints,
@@ -67,6 +68,7 @@ pub enum Feature {
     EveryDefect,
     AcrossLoaders,
     PackageRace,
+    Redeployment,
 }
 
 use Feature as F;
@@ -87,7 +89,7 @@ impl Feature {
             F::DamagedFiles => C::Jars | C::BrokenEntries,
             F::Links => C::SymbolicLinks.into(),
             F::Uses | F::Holds => C::Jvm | C::JavaApi | C::Resources,
-            F::Reentry => C::Jvm | C::JavaApi,
+            F::Reentry | F::Contexts => C::Jvm | C::JavaApi,
             F::EveryDefect => C::FormatChecks.into(),
             F::AcrossLoaders => C::Supertypes.into(),
             F::PackageRace => C::Jars | C::Sealing | C::PackageAttributes | C::SeveralEntries | C::Races,
@@ -100,7 +102,7 @@ impl Feature {
             F::Resources => C::Resources.into(),
             F::Escapes => C::Resources | C::Folders,
             F::AddEntries => C::AddEntry.into(),
-            F::Redeploys => C::Redeploy.into(),
+            F::Redeploys | F::Redeployment => C::Redeploy.into(),
             F::Closing => C::Close.into(),
             F::Release => C::Close | C::Descriptors,
             F::Collect => C::Collect.into(),
@@ -158,6 +160,7 @@ const SPICE: EnumSet<Feature> = enum_set!(
         | F::FailingParents
         | F::Closing
         | F::Interrupts
+        | F::Contexts
 );
 
 const fn theme(families: &'static [&'static str], always: EnumSet<Feature>, often: EnumSet<Feature>) -> Theme {
@@ -170,7 +173,7 @@ pub static THEMES: &[Theme] = &[
     theme(
         &["resources"],
         enum_set!(F::Resources),
-        enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes | F::OddNames | F::JdkNames),
+        enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes | F::OddNames | F::JdkNames | F::Contexts),
     ),
     theme(&["definition"], enum_set!(F::Defects), enum_set!(F::Supertypes | F::Routes)),
     theme(&["concurrency"], enum_set!(F::Races), enum_set!(F::Routes | F::Supertypes | F::Packages)),
@@ -209,7 +212,7 @@ pub static THEMES: &[Theme] = &[
     theme(
         CORE,
         enum_set!(F::JdkNames | F::Lookalikes | F::NullParents | F::FailingParents | F::Survey),
-        enum_set!(EVERYDAY | F::Large),
+        enum_set!(EVERYDAY | F::Large | F::Contexts),
     ),
     theme(&["classpath"], enum_set!(F::ClassPath), enum_set!(F::Resources | F::AwkwardPaths | F::Damage)),
     theme(&["caching", "lifecycle"], enum_set!(F::Redeploys), enum_set!(F::Resources | F::Closing | F::Packages)),
@@ -260,9 +263,10 @@ pub static THEMES: &[Theme] = &[
         enum_set!(F::Resources | F::Uses | F::Holds | F::Packages),
         enum_set!(F::Large | F::JdkNames | F::AddEntries),
     ),
-    theme(&["linkage", "delegation"], enum_set!(F::AcrossLoaders), enum_set!()),
+    theme(&["linkage", "delegation", "identity"], enum_set!(F::AcrossLoaders), enum_set!()),
     theme(&["classpath"], enum_set!(F::DamagedFiles | F::Links | F::Resources), enum_set!(F::Packages)),
     theme(&["concurrency"], enum_set!(F::PackageRace), enum_set!()),
+    theme(&["resources", "lifecycle"], enum_set!(F::Redeployment), enum_set!()),
 ];
 
 impl Theme {

@@ -6,7 +6,8 @@ use super::choices::Choices;
 use super::features::Feature;
 use crate::profile::{Capability, Target};
 use crate::scenario::{
-    Ask, Class, Code, Defect, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Route, Signer, Step,
+    Ask, Class, Code, Defect, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Resource, Route, Signer,
+    Step,
 };
 
 type Scene = (Vec<Loader>, Vec<Step>);
@@ -20,6 +21,7 @@ pub enum Motif {
     EveryDefect,
     AcrossLoaders,
     PackageRace,
+    Redeployment,
 }
 
 impl Motif {
@@ -31,6 +33,7 @@ impl Motif {
             (Feature::EveryDefect, Self::EveryDefect),
             (Feature::AcrossLoaders, Self::AcrossLoaders),
             (Feature::PackageRace, Self::PackageRace),
+            (Feature::Redeployment, Self::Redeployment),
         ];
         motifs.into_iter().find(|(feature, _)| features.contains(*feature)).map(|(_, motif)| motif)
     }
@@ -44,6 +47,7 @@ impl Motif {
             Self::EveryDefect => vec![Entry::new(kind, Defect::all().map(defective))],
             Self::AcrossLoaders => across_loaders_entries(kind, target),
             Self::PackageRace => package_race_entries(choices, target),
+            Self::Redeployment => redeployment_entries(kind, target),
         }
     }
 
@@ -56,6 +60,7 @@ impl Motif {
             Self::EveryDefect => every_defect(choices, root),
             Self::AcrossLoaders => across_loaders(choices, root, target),
             Self::PackageRace => package_race(choices, root, target),
+            Self::Redeployment => redeployment(choices, root, target),
         }
     }
 }
@@ -152,8 +157,10 @@ fn every_defect(choices: &mut Choices<'_>, root: Parent) -> Scene {
 }
 
 const USERS: [&str; 6] = ["p.D", "p.E", "p.F", "p.G", "p.BB", "p.H"];
+const STATEFUL: [(&str, Code); 2] = [("q.A", Code::Count), ("q.B", Code::Fail)];
 
 /// One entry has supertypes and a callee, most of them package-private. The other has the classes that use them.
+/// Both have classes with state.
 fn across_loaders_entries(kind: EntryKind, target: &Target) -> Vec<Entry> {
     let private = |name: &str| Class { package_private: true, ..Class::new(name) };
     let code = |code: Code| target.has(Capability::Run).then_some(code);
@@ -169,15 +176,20 @@ fn across_loaders_entries(kind: EntryKind, target: &Target) -> Vec<Entry> {
         Class { extends: Some("p.Aa".into()), ..e },
         Class { extends: Some("p.BB".into()), ..f },
     ];
-    vec![Entry::new(kind, used), Entry::new(kind, users)]
+    let stateful = || STATEFUL.into_iter().map(|(name, body)| Class { code: code(body), ..Class::new(name) });
+    vec![Entry::new(kind, used.into_iter().chain(stateful())), Entry::new(kind, users.into_iter().chain(stateful()))]
 }
 
 /// The users lie below what they use, above it, or beside it.
 fn across_loaders(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
     let paths: [&[usize]; 2] =
         choices.pick(&[[&[0], &[1]], [&[0], &[1]], [&[1], &[0]], [&[0], &[1, 0]], [&[1, 0], &[0]]]);
-    let loaders = vec![Loader::new(root, paths[0].to_vec()), Loader::new(Parent::Loader(0), paths[1].to_vec())];
+    let mut loaders = vec![Loader::new(root, paths[0].to_vec()), Loader::new(Parent::Loader(0), paths[1].to_vec())];
+    loaders.push(Loader::new(root, [1]));
     let mut steps = Vec::new();
+    for (name, _) in STATEFUL.iter().filter(|_| target.has(Capability::Run)) {
+        steps.extend((0..3).map(|loader| Step::Run { loader, name: (*name).into() }));
+    }
     for name in USERS {
         steps.push(if target.has(Capability::Run) {
             Step::Run { loader: 1, name: name.into() }
@@ -212,4 +224,27 @@ fn package_race(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Sce
     threads[0].pause = Some(if on_jvm && choices.percent(80) { Pause::Package } else { Pause::Define });
     let loaders = vec![Loader { suite: on_jvm, ..Loader::new(root, []) }, Loader::new(Parent::Loader(0), [0, 1])];
     (loaders, vec![Step::Race { threads }])
+}
+
+/// A folder and a jar, each with a class, a class that only its next version has, and a resource.
+fn redeployment_entries(kind: EntryKind, target: &Target) -> Vec<Entry> {
+    let entry = |kind| Entry {
+        resources: vec![Resource { name: "r.txt".into(), ..Resource::default() }],
+        ..Entry::new(kind, [Class::new("p.A"), Class { late: true, ..Class::new("p.B") }])
+    };
+    vec![entry(if target.has(Capability::Folders) { EntryKind::Folder } else { kind }), entry(kind)]
+}
+
+/// One loader is asked before and after its entry changes, and its successor afterwards.
+fn redeployment(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
+    let entry = choices.below(2);
+    let asked = |loader| [Step::load(loader, "p.A"), Step::load(loader, "p.B"), Step::resource(loader, "r.txt")];
+    let kept: Vec<_> =
+        (0..3).map(|ask| choices.percent(70) && (ask < 2 || target.has(Capability::Resources))).collect();
+    let asks = |loader| asked(loader).into_iter().zip(&kept).filter_map(|(step, kept)| kept.then_some(step));
+    let mut steps = Vec::from_iter(asks(0));
+    steps.extend((target.has(Capability::Close) && choices.percent(25)).then_some(Step::Dispose { loader: 0 }));
+    steps.push(if choices.percent(85) { Step::Rewrite { entry } } else { Step::Delete { entry } });
+    steps.extend(asks(0).chain(asks(1)));
+    (vec![Loader::new(root, [entry]); 2], steps)
 }

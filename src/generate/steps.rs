@@ -34,6 +34,7 @@ const KINDS: &[(Feature, usize)] = &[
     (Feature::AddEntries, 25),
     (Feature::Redeploys, 20),
     (Feature::Closing, 12),
+    (Feature::Contexts, 15),
 ];
 
 impl Steps<'_, '_> {
@@ -263,6 +264,7 @@ impl Steps<'_, '_> {
             }
             Some(Feature::AddEntries) if !self.scenario.entries.is_empty() => Step::AddEntry { loader, entry },
             Some(Feature::Redeploys) if !self.scenario.entries.is_empty() => self.redeploy(entry),
+            Some(Feature::Contexts) => Step::SetContext { loader: self.choices.percent(80).then_some(loader) },
             Some(Feature::Closing) => Step::Dispose { loader },
             _ => {
                 let route = self.route();

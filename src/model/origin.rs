@@ -8,7 +8,7 @@ use crate::history::{Observation, Origin};
 use crate::profile::Capability;
 use crate::rules::{Aspect, Expected, Symptom};
 use crate::scenario::Manifest;
-use crate::scenario::names::package;
+use crate::scenario::names::{folder, package};
 
 impl Comparer<'_> {
     /// The class came from entry `source`, and its package from `manifest_of` if that is known.
@@ -30,7 +30,7 @@ impl Comparer<'_> {
             }
         }
         if target.has(Capability::CodeSource) {
-            self.code_source(source, origin);
+            self.code_source(source, origin, seen.beside_source.as_deref());
         }
         let (signers, due) = (seen.signers.as_deref()?, self.model.layout.entries[source].signer);
         let wrong = signers.iter().any(|names| !names.iter().eq(due.iter().map(|signer| signer.name())));
@@ -53,18 +53,20 @@ impl Comparer<'_> {
         }
     }
 
-    fn code_source(&mut self, source: usize, origin: &Origin) {
-        let due = decoded(&self.describer.staged.locations[source].url);
+    fn code_source(&mut self, source: usize, origin: &Origin, beside: Option<&str>) {
+        let (due, on_jvm) =
+            (decoded(&self.describer.staged.locations[source].url), self.model.target.has(Capability::JavaApi));
         // A loader may give the real path of a link.
-        let unlinked = |location: &str| location.replace(".target", "");
-        let right =
-            origin.code_source.as_deref().is_some_and(|given| match self.model.target.has(Capability::JavaApi) {
-                // Programs make a `File` of it, or another loader.
-                true => !given.contains([' ', '#']) && unlinked(&decoded(given)).replace(":///", ":/") == due,
-                false => [given, &decoded(given)].iter().any(|spelling| bare(&unlinked(spelling)) == bare(&due)),
-            });
-        self.compare(Aspect::CodeSource, (!right).then_some(Symptom::Wrong), |comparer| {
-            (Expected::CodeSource(source), comparer.describer.code_source(origin))
+        let unlinked = |location: &str| location.replace(".target", "").replace(":///", ":/");
+        let is_place = origin.code_source.as_deref().is_some_and(|given| match on_jvm {
+            true => unlinked(&decoded(given)) == due,
+            false => [given, &decoded(given)].iter().any(|spelling| bare(&unlinked(spelling)) == bare(&due)),
+        });
+        // Programs make a `File` of it, and look for others beside it.
+        let resolves = !on_jvm || beside.is_some_and(|uri| unlinked(&decoded(uri)) == format!("{}x", folder(&due)));
+        self.compare(Aspect::CodeSource, (!(is_place && resolves)).then_some(Symptom::Wrong), |comparer| {
+            let note = if is_place { ", which is no URI that names resolve against" } else { "" };
+            (Expected::CodeSource(source), comparer.describer.code_source(origin) + note)
         });
     }
 }

@@ -170,8 +170,11 @@ impl<'a> Replayer<'a> {
         let failed = loads
             .iter()
             .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
-        self.past |=
-            facts_where([(failed, Fact::AfterFailure), (matches!(step, Step::Dispose { .. }), Fact::OtherClosed)]);
+        self.past |= facts_where([
+            (failed, Fact::AfterFailure),
+            (matches!(step, Step::Dispose { .. }), Fact::OtherClosed),
+            (matches!(step, Step::SetContext { .. }), Fact::Context),
+        ]);
     }
 
     /// Whether a name under `META-INF/`, of which the subject could have had files of its own, gave only the scenario's.

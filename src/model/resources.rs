@@ -7,8 +7,8 @@ use super::state::Model;
 use super::unjudged::Unjudged;
 use crate::profile::{Capability, Source, hides_parent};
 use crate::rules::Fact;
-use crate::scenario::Parent;
 use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, is_plain_path, is_unusual};
+use crate::scenario::{Entry, EntryKind, Parent};
 use crate::stage::FileId;
 
 /// Diamonds of siblings multiply the ways to one file.
@@ -52,8 +52,15 @@ impl Model<'_> {
             (!escape && is_unusual(name) && !self.walk.facts.contains(Fact::OddName), Fact::UnusualName),
             (!name.is_ascii(), Fact::NonAscii),
         ]);
-        let changed = !self.walk.unsure.is_disjoint(Unjudged::ClosedLoader | Unjudged::ChangedEntry);
-        self.unsure_if(changed, Unjudged::ResourceAfterChange);
+        let is_changed_jar = |(index, entry): (usize, &Entry)| {
+            entry.kind == EntryKind::Jar && (self.deleted[index] || self.generations[index] > 0)
+        };
+        let in_changed_jar = self.walk.unsure.contains(Unjudged::ChangedEntry)
+            && self.layout.entries.iter().enumerate().any(is_changed_jar);
+        self.unsure_if(
+            in_changed_jar || self.walk.unsure.contains(Unjudged::ClosedLoader),
+            Unjudged::ResourceAfterChange,
+        );
         self.urls_opened = true;
         self.jar_left_cached |= self.nodes[node].closed && self.walk.facts.contains(Fact::Delegated);
         found

@@ -84,7 +84,7 @@ impl Unjudged {
                 "The resource name is a folder, or an odd spelling of a file. Any answer will do, but no exception."
             }
             Self::ResourceAfterChange => {
-                "A resource is read through a closed loader, or one whose entry was replaced or deleted. The URL and \
+                "A resource is read through a closed loader, or after a jar was replaced or deleted. The URL and \
                  the stream may then see different files."
             }
             Self::ListShortOrMisordered => {

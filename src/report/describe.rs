@@ -219,6 +219,9 @@ pub fn step(scenario: &Scenario, step: &Step) -> String {
             [when(*interrupted, "on an interrupted thread")],
         ),
         Step::Use { loader, name, way } => format!("L{loader}.getResources({name:?}), then {}", usage(*way, name)),
+        Step::SetContext { loader } => {
+            format!("setContextClassLoader({})", loader.map_or("null".into(), |loader| format!("L{loader}")))
+        }
         Step::AddEntry { loader, entry } => format!("L{loader}.addURL({})", entry_name(scenario, *entry)),
         Step::Rewrite { entry } => format!("replace {} by a new version", entry_name(scenario, *entry)),
         Step::Delete { entry } => format!("delete {}", entry_name(scenario, *entry)),

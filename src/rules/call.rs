@@ -165,11 +165,16 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The way, if this is a use of a resource whose three plain lookups could all be read, and agree.
+    /// The way, if this is a use of a resource whose three plain lookups could all be read and agree, in files
+    /// that have not changed.
     pub fn way(&self) -> Option<Way> {
         let (Method::Use(way), lookup) = (self.method(), self.lookup()?) else { return None };
         let is_read = lookup.list.iter().all(|copy| matches!(copy, Content::Bytes(_)));
-        (is_read && lookup.stream == lookup.url && lookup.url.first() == lookup.list.first()).then_some(way)
+        (is_read
+            && !self.files_changed_since(0)
+            && lookup.stream == lookup.url
+            && lookup.url.first() == lookup.list.first())
+        .then_some(way)
     }
 
     /// What its step got by its way.

@@ -246,6 +246,8 @@ pub enum Fact {
 
     // Threads.
     Interrupted,
+    /// The context loader is null, or one of the scenario.
+    Context,
     RaceForOne,
     RaceForSeveral,
     NotATree,

@@ -59,7 +59,7 @@ families! {
     delegation: finds_own_classes, parent_consulted, declared_order, child_invisible, sibling_invisible,
         null_parent_is_bootstrap, application_path_shared, java_from_jdk, prefix_boundaries,
         hidden_stays_hidden, supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
-        through_child_agrees, for_name_agrees, resolution_agrees;
+        through_child_agrees, for_name_agrees, resolution_agrees, context_irrelevant;
     identity: name_as_asked, siblings_distinct, one_definer, own_statics, casts_follow_identity,
         array_follows_element, primitive_arrays_bootstrap, core_classes_shared;
     caching: repeat_same_class, defined_once, initiator_recorded, names_independent, outlives_its_file,
@@ -78,7 +78,8 @@ families! {
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
         empty_files, jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
-        url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps;
+        url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps,
+        streams_follow_files;
     lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,
         closed_keeps_classes, collectable, context_loader_kept, never_hangs, never_crashes;
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,

@@ -110,7 +110,7 @@ impl Defect {
     /// The oldest version in which it is a defect. HotSpot is lenient with old files.
     pub(super) fn least_version(self) -> u16 {
         match self {
-            Self::ModuleFlag => 53,
+            Self::ModuleFlag | Self::InstanceInitialiser => 53,
             Self::Truncated
             | Self::Empty
             | Self::BadMagic

@@ -42,6 +42,11 @@ pub enum Step {
     },
     /// Looks a resource up as [`Step::Resource`] does, and then uses it in one more way.
     Use { loader: usize, name: Name, way: Way },
+    /// Makes a loader, or null, the context loader of the threads of later steps.
+    SetContext {
+        #[serde(default, skip_serializing_if = "is_default")]
+        loader: Option<usize>,
+    },
     /// Appends an entry to a loader's path.
     AddEntry { loader: usize, entry: usize },
     /// Replaces an entry by a new one, with new copies of its files.
@@ -208,6 +213,7 @@ impl Step {
             }
             Self::Race { threads } => threads.iter_mut().for_each(|ask| both(&mut ask.loader, &mut ask.name)),
             Self::AddEntry { loader, .. } | Self::Dispose { loader } | Self::Collect { loader } => on_loader(loader),
+            Self::SetContext { loader } => loader.iter_mut().for_each(on_loader),
             Self::Rewrite { .. } | Self::Delete { .. } | Self::Release => {}
         }
     }

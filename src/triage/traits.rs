@@ -136,7 +136,7 @@ impl Traits {
     /// What can be told of a step before it runs. `None` if that is true of most steps, so that avoiding it would leave
     /// nothing to search.
     pub fn foreseeable(&self) -> Option<Self> {
-        let facts = self.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed);
+        let facts = self.facts - (Fact::AfterUnrelated | Fact::AfterFailure | Fact::OtherClosed | Fact::Context);
         let is_special = !facts.is_subset(Fact::Own.into()) || self.specifics().next().is_some();
         is_special.then(|| Self { facts, ..self.clone() })
     }

@@ -176,6 +176,10 @@ impl<'a> Script<'a> {
                 self.look_up(number, *loader, name, false);
                 self.usage(index, *loader, name, *way);
             }
+            Step::SetContext { loader } => {
+                let context = loader.map_or("null".into(), |loader| format!("l{loader}"));
+                self.say(format!("Thread.currentThread().setContextClassLoader(CONTEXT = {context});"));
+            }
             Step::AddEntry { loader, entry } => {
                 let helper = if self.scenario.loaders[*loader].suite { "addURL" } else { "addEntry" };
                 self.say(format!("{helper}(l{loader}, {});", url(self.scenario, *entry)));
@@ -249,6 +253,9 @@ impl<'a> Script<'a> {
             .find(|index| !holders.contains(index) && loaders[*index].needs().any(|needed| holders.contains(&needed)))
         {
             holders.push(holder);
+        }
+        if self.scenario.steps.iter().any(|step| matches!(step, Step::SetContext { .. })) {
+            self.say("Thread.currentThread().setContextClassLoader(CONTEXT = APPLICATION);".into());
         }
         holders.retain(|&holder| self.built[holder]);
         holders.sort_unstable();

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 /// The model adds the order of the rest.
 fn law(call: Call) -> Option<Verdict> {
-    only_if(call.method() == Method::Resources)?;
+    only_if(call.method() == Method::Resources && !call.files_changed_since(0))?;
     let lookup = call.lookup()?;
     let [url @ Content::Bytes(_)] = &lookup.url[..] else { return None };
     // A list that lacks the copy is incomplete, and not out of order.

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn law(call: Call) -> Option<Verdict> {
-    only_if(call.method() == Method::ResourceAsStream)?;
+    only_if(call.method() == Method::ResourceAsStream && !call.files_changed_since(0))?;
     let lookup = call.lookup()?;
     only_if(matches!(lookup.url[..], [] | [Content::Bytes(_)]))?;
     expect(lookup.stream == lookup.url, "a stream of what getResource gives")

@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 
 /// The model adds the URLs that open to the wrong bytes.
 fn law(call: Call) -> Option<Verdict> {
-    only_if(matches!(call.method(), Method::Resource | Method::Resources))?;
+    only_if(matches!(call.method(), Method::Resource | Method::Resources) && !call.files_changed_since(0))?;
     let urls = call.contents()?;
     only_if(!urls.is_empty())?;
     expect(!urls.iter().any(|url| matches!(url, Content::Unreadable(_))), "only URLs that can be read")

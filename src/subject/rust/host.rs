@@ -122,6 +122,7 @@ impl<A: Adapter> Host<'_, A> {
             Step::Load { interrupted: true, .. }
             | Step::Load { monitor_held: true, .. }
             | Step::Resource { interrupted: true, .. }
+            | Step::SetContext { .. }
             | Step::Use { .. } => {
                 return Err(Failure::Unsupported);
             }

@@ -2,6 +2,7 @@ package loadercheck;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.TypeVariable;
+import java.net.URL;
 import java.security.CodeSource;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -184,6 +185,16 @@ final class Classes {
         CodeSource source = type.getProtectionDomain().getCodeSource();
         String location = source == null || source.getLocation() == null ? null : orNull(source.getLocation()::toString);
         return location == null ? out : out.key("code-source").text(location);
+    }
+
+    /** What the name x resolves to against the class's code source, as a URI. Null if that fails. */
+    @SuppressWarnings("deprecation")
+    static String besideSource(Class<?> type) {
+        try {
+            return new URL(type.getProtectionDomain().getCodeSource().getLocation(), "x").toURI().toString();
+        } catch (Exception e) {
+            return null;
+        }
     }
 
     /** The common names of the class's signers, and of those of its code source. */

@@ -65,6 +65,7 @@ final class Run {
     /** Closes the loaders that are still open, and gives the line that ends the scenario. */
     Json.Out end() {
         closeAll();
+        setContext(Worker.USUAL_CONTEXT);
         return reportClosing(new Json.Out());
     }
 
@@ -113,6 +114,9 @@ final class Run {
                     resources.use(loader(step), step, out);
                 }
                 break;
+            case "set-context":
+                setContext(step.get("loader") == null ? null : loader(step));
+                break;
             case "add-entry":
                 require(subject.add(loader(step), url(step.number("entry"))));
                 break;
@@ -141,6 +145,11 @@ final class Run {
             default:
                 throw new Unsupported();
         }
+    }
+
+    private void setContext(ClassLoader context) {
+        Worker.context = context;
+        thread.restoreContext();
     }
 
     private static void require(boolean supported) throws Unsupported {
@@ -231,6 +240,7 @@ final class Run {
         if (inspected instanceof Class) {
             Class<?> type = (Class<?>) inspected;
             out.key("origin").object(Classes.origin(type)).key("signers").raw(Classes.signers(type));
+            out.key("beside-source").text(Classes.besideSource(type));
             if (Internals.PACKAGE != null && type.getClassLoader() != null) {
                 out.key("package").object(Classes.packageLookup(type).flag("known-before", knownBefore));
             }
@@ -311,7 +321,7 @@ final class Run {
             results.add(racer.result);
             initialised |= racer.initialised;
             if (racer.contextChanged) {
-                thread.setContextClassLoader(null);
+                thread.setContextClassLoader(Run.class.getClassLoader());
             }
         }
         answers(out.flag("initialised", initialised), results.toArray());
@@ -364,6 +374,7 @@ final class Run {
                 loaders[i] = null;
             }
         }
+        setContext(Worker.USUAL_CONTEXT);
         classes.forget();
         resources.forget();
         return dropped;

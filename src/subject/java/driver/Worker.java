@@ -9,7 +9,9 @@ abstract class Worker extends Thread implements Flushable {
     /** The exit status for a fault of the driver itself. A loader could exit with it too, so the suite is also told. */
     private static final int BROKEN = 70;
     /** Sees the application path, so that a loader which falls back on it is found out. */
-    static final ClassLoader CONTEXT = new ClassLoader(ClassLoader.getSystemClassLoader()) { };
+    static final ClassLoader USUAL_CONTEXT = new ClassLoader(ClassLoader.getSystemClassLoader()) { };
+    /** The context loader that every worker should have. */
+    static volatile ClassLoader context = USUAL_CONTEXT;
 
     private static final byte[] NO_MEMORY = "Terminating due to java.lang.OutOfMemoryError\n".getBytes(StandardCharsets.US_ASCII);
 
@@ -23,7 +25,7 @@ abstract class Worker extends Thread implements Flushable {
     Worker(String name) {
         super(name);
         setDaemon(true);
-        setContextClassLoader(CONTEXT);
+        setContextClassLoader(context);
     }
 
     abstract void work() throws Exception;
@@ -62,9 +64,9 @@ abstract class Worker extends Thread implements Flushable {
 
     /** Puts the context loader back, and tells whether that was needed. */
     final boolean restoreContext() {
-        boolean changed = getContextClassLoader() != CONTEXT;
+        boolean changed = getContextClassLoader() != context;
         if (changed) {
-            setContextClassLoader(CONTEXT);
+            setContextClassLoader(context);
         }
         return changed;
     }
