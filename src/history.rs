@@ -121,6 +121,9 @@ pub struct Observation {
     /// A class initialiser ran while a class was only being loaded.
     #[serde(skip_serializing_if = "is_default")]
     pub initialised: bool,
+    /// On a JVM: a `load` step threw a `NoClassDefFoundError` with no `ClassNotFoundException` among its causes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub without_cause: bool,
     /// The thread's context loader was changed and not put back.
     #[serde(skip_serializing_if = "is_default")]
     pub context_changed: bool,

@@ -69,6 +69,8 @@ pub enum Feature {
     AcrossLoaders,
     PackageRace,
     Redeployment,
+    EveryPath,
+    GrowingPath,
 }
 
 use Feature as F;
@@ -88,11 +90,12 @@ impl Feature {
             F::Signed => C::Jars | C::Signers | C::JavaApi,
             F::DamagedFiles => C::Jars | C::BrokenEntries,
             F::Links => C::SymbolicLinks.into(),
-            F::Uses | F::Holds => C::Jvm | C::JavaApi | C::Resources,
+            F::Uses | F::Holds | F::EveryPath => C::Jvm | C::JavaApi | C::Resources,
             F::Reentry | F::Contexts => C::Jvm | C::JavaApi,
             F::EveryDefect => C::FormatChecks.into(),
             F::AcrossLoaders => C::Supertypes.into(),
             F::PackageRace => C::Jars | C::Sealing | C::PackageAttributes | C::SeveralEntries | C::Races,
+            F::GrowingPath => C::Jvm | C::JavaApi | C::AddEntry | C::BrokenEntries | C::Folders,
             F::Http => C::Http.into(),
             F::FailingParents | F::Interrupts => C::Jvm.into(),
             F::Arrays => C::ForName.into(),
@@ -267,6 +270,8 @@ pub static THEMES: &[Theme] = &[
     theme(&["classpath"], enum_set!(F::DamagedFiles | F::Links | F::Resources), enum_set!(F::Packages)),
     theme(&["concurrency"], enum_set!(F::PackageRace), enum_set!()),
     theme(&["resources", "lifecycle"], enum_set!(F::Redeployment), enum_set!()),
+    theme(&["resources", "classpath"], enum_set!(F::EveryPath), enum_set!()),
+    theme(&["concurrency"], enum_set!(F::GrowingPath), enum_set!(F::PackageRace)),
 ];
 
 impl Theme {

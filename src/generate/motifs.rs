@@ -3,11 +3,12 @@
 use enumset::EnumSet;
 
 use super::choices::Choices;
+use super::entries::{FOLDER_NAMES, JAR_NAMES};
 use super::features::Feature;
 use crate::profile::{Capability, Target};
 use crate::scenario::{
     Ask, Class, Code, Defect, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Resource, Route, Signer,
-    Step,
+    Step, Way,
 };
 
 type Scene = (Vec<Loader>, Vec<Step>);
@@ -22,6 +23,8 @@ pub enum Motif {
     AcrossLoaders,
     PackageRace,
     Redeployment,
+    EveryPath,
+    GrowingPath,
 }
 
 impl Motif {
@@ -34,6 +37,8 @@ impl Motif {
             (Feature::AcrossLoaders, Self::AcrossLoaders),
             (Feature::PackageRace, Self::PackageRace),
             (Feature::Redeployment, Self::Redeployment),
+            (Feature::EveryPath, Self::EveryPath),
+            (Feature::GrowingPath, Self::GrowingPath),
         ];
         motifs.into_iter().find(|(feature, _)| features.contains(*feature)).map(|(_, motif)| motif)
     }
@@ -48,6 +53,8 @@ impl Motif {
             Self::AcrossLoaders => across_loaders_entries(kind, target),
             Self::PackageRace => package_race_entries(choices, target),
             Self::Redeployment => redeployment_entries(kind, target),
+            Self::EveryPath => every_path_entries(target),
+            Self::GrowingPath => vec![Entry::new(kind, [Class::new("p.A")])],
         }
     }
 
@@ -61,6 +68,8 @@ impl Motif {
             Self::AcrossLoaders => across_loaders(choices, root, target),
             Self::PackageRace => package_race(choices, root, target),
             Self::Redeployment => redeployment(choices, root, target),
+            Self::EveryPath => every_path(choices, root, target),
+            Self::GrowingPath => growing_path(choices, root),
         }
     }
 }
@@ -247,4 +256,41 @@ fn redeployment(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Sce
     steps.push(if choices.percent(85) { Step::Rewrite { entry } } else { Step::Delete { entry } });
     steps.extend(asks(0).chain(asks(1)));
     (vec![Loader::new(root, [entry]); 2], steps)
+}
+
+/// An entry of each awkward name that the subject can read, and a jar that lists files only. A crowded jar is first.
+fn every_path_entries(target: &Target) -> Vec<Entry> {
+    let entry = |kind| Entry {
+        resources: ["p/r.txt", "p/s.txt"].map(|name| Resource { name: name.into(), ..Resource::default() }).into(),
+        ..Entry::new(kind, [Class::new("p.A")])
+    };
+    let named = |kind, names: &'static [&str]| {
+        let names = names.iter().filter(|name| target.can_write(name));
+        names.map(move |&name| Entry { file_name: Some(name.into()), ..entry(kind) })
+    };
+    let jar = entry(EntryKind::Jar);
+    let shaped = [Entry { crowded: true, ..jar.clone() }, Entry { no_directories: true, ..jar }];
+    let jars = shaped.into_iter().chain(named(EntryKind::Jar, JAR_NAMES)).filter(|_| target.has(Capability::Jars));
+    jars.chain(named(EntryKind::Folder, FOLDER_NAMES).filter(|_| target.has(Capability::Folders))).collect()
+}
+
+/// Uses the URLs of a few entries in the ways that depend on their text.
+fn every_path(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
+    let entries = every_path_entries(target);
+    let mut path: Vec<_> = (0..entries.len()).filter(|&entry| !entries[entry].crowded).collect();
+    choices.shuffle(&mut path);
+    path.truncate(if target.has(Capability::SeveralEntries) { 3 } else { 1 });
+    // Opening a crowded jar takes as long as many scenarios.
+    if choices.percent(8) {
+        return (vec![Loader::new(root, [0])], vec![Step::load(0, "p.A")]);
+    }
+    let ways = [Way::Text, Way::Uri, Way::File, Way::Relative, Way::JarConnection, Way::Folder, Way::OpenFolder];
+    let steps = ways.into_iter().filter(|_| choices.percent(35));
+    (vec![Loader::new(root, path)], steps.map(|way| Step::Use { loader: 0, name: "p/r.txt".into(), way }).collect())
+}
+
+/// Mostly for a class that is missing, since that request goes through the whole path.
+fn growing_path(choices: &mut Choices<'_>, root: Parent) -> Scene {
+    let name = if choices.percent(85) { "p.B" } else { "p.A" };
+    (vec![Loader::new(root, [0])], vec![Step::load_by(Route::Growing, 0, name)])
 }

@@ -9,6 +9,7 @@ use super::features::Feature;
 use crate::profile::{Capability, Target};
 use crate::scenario::names::{
     APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, JDK_RESOURCE, NEIGHBOUR, SERVICES, is_binary_name,
+    is_storable,
 };
 use crate::scenario::{Name, Scenario};
 
@@ -48,7 +49,8 @@ pub const UNUSUAL: &[&str] = &[
     "p.𝐀",
 ];
 const JDK_SHADOWS: &[&str] = &["java.lang.String", "java.util.ArrayList"];
-pub const ODD: &[&str] = &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "/p/A", "[", "[V"];
+pub const ODD: &[&str] =
+    &["", ".", "p/A", "p.", ".p.A", "p..A", "p.A.", "p.A[]", "Lp.A;", "/p/A", "[", "[V", "a\0b", "a:b", "a\\b", "a\nb"];
 /// The last has one dimension too many.
 pub static MALFORMED_ARRAYS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let names = [
@@ -142,7 +144,10 @@ impl Pool {
             strays.extend(target.has(Capability::JavaApi).then(|| JDK_RESOURCE.to_owned()));
             draw(&["java.lang.String", "java.lang.Object", "java.lang.Runnable"], 1, &mut strangers);
             if target.has(Capability::Jvm) {
-                strangers.extend(["java.sql.Date".to_owned(), "javax.net.SocketFactory".to_owned()]);
+                strangers.extend(
+                    ["java.sql.Date", "javax.net.SocketFactory", "java.util.logging.Logger"].map(str::to_owned),
+                );
+                strangers.extend((target.release >= 11).then(|| "java.net.http.HttpClient".to_owned()));
                 draw(&["javax.net.SocketFactory", "java.sql.Date"], 1, &mut classes);
             }
         }
@@ -215,8 +220,6 @@ fn edges(pattern: &str) -> Vec<String> {
     let short = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
     let names =
         [format!("{stem}.A"), format!("{stem}.p.A"), format!("{stem}x.A"), format!("{short}.A"), format!("p.{stem}.A")];
-    let storable = |name: &String| {
-        is_binary_name(name) && name.len() < 150 && !name.contains(|c: char| c.is_control() || "\\:".contains(c))
-    };
+    let storable = |name: &String| is_binary_name(name) && name.len() < 150 && is_storable(name);
     names.into_iter().filter(|name| storable(name) && !name.starts_with("java.")).collect()
 }

@@ -270,6 +270,8 @@ impl Steps<'_, '_> {
                 let route = self.route();
                 let (interrupted, monitor_held) =
                     (self.roll(Feature::Interrupts, 25), self.roll(Feature::Monitors, 12));
+                let locks = !monitor_held && self.roll(Feature::Reentry, 25);
+                let route = if locks { Route::Locked } else { route };
                 Step::Load { loader, name, route, interrupted: interrupted && !monitor_held, monitor_held }
             }
         }

@@ -175,6 +175,64 @@ fn objections(judgement: &Judgement) -> Vec<String> {
     "1 Misordered list-in-order"
 )]
 #[case::url_opens("L0 resource p/A.class -> e0, e0, $", "e0", "unreadable", "1 Unreadable url-opens")]
+#[case::streams_follow_files(
+    "L0 load p.A -> L0/e0 | rewrite e0 | L0 resource p/A.class -> e0~1, $, e0~1",
+    "e0~1",
+    "e0",
+    "3 WrongCopy streams-follow-files"
+)]
+#[case::jdk_files("L0 resource java/lang/Object.class -> junk, junk, $", "junk", "none", "1 Absent jdk-files")]
+#[case::url_survives_text("L0 use p/A.class text -> e0; $", "e0", "unreadable", "1 Unreadable url-survives-text")]
+#[case::url_is_uri("L0 use p/A.class file -> e0; $", "e0", "unreadable", "1 Unreadable url-is-uri")]
+#[case::jar_connection("L0 use p/A.class jar-connection -> e0; $", "e0", "NPE", "1 Threw jar-connection")]
+#[case::url_resolves("e0 = @p/r @p/s.txt | L0 use p/r relative -> e0; $", "e0#1", "e0", "1 WrongCopy url-resolves")]
+#[case::length("e0 = @r | L0 use r length -> e0; $", "19", "-1", "1 Wrong length-known")]
+#[case::available("e0 = @r | e1 = @r | L0 = e0 e1 | L0 use r available -> e0 e1; $", "19", "1", "1 Wrong length-known")]
+#[case::pieces("L0 = e0 e1 | L0 use p/A.class pieces -> e0 e1; $", "e0", "junk", "1 Unreadable stream-contract")]
+#[case::url_pieces(
+    "L0 = e0 e1 | L0 use p/A.class url-pieces -> e0 e1; $",
+    "e0 e1",
+    "junk",
+    "1 Unreadable stream-contract"
+)]
+#[case::next_only("L0 use p/A.class next-only -> e0; $", "e0", "none", "1 Absent lists-agree")]
+#[case::services(
+    "e0 = @META-INF/services/java.io.Flushable | L0 = e0 e0 | L0 use META-INF/services/java.io.Flushable services -> e0 e0; $",
+    "e0",
+    "e0 junk",
+    "1 WrongCopy lists-agree"
+)]
+#[case::module("L1 = <L0 e1 | L1 use p/A.class module -> e0 e1; $", "e1", "e0", "1 WrongCopy module-reads-own")]
+#[case::folder("L0 = e0 e1 | L0 use p/A.class folder -> e0 e1; at e0:p/ $", "e1:p/", "e1:p", "1 Absent folders-listed")]
+#[case::first_folder("L0 use p/A.class bare-folder -> e0; at e0:p $", "", "null", "1 Absent folders-listed")]
+#[case::root("L0 use p/A.class root -> e0; at $", "e0:", "", "1 Absent roots-listed")]
+#[case::root_of_a_jar("e0 = jar p.A | L0 use p/A.class root -> e0; at $", "", "e0:", "1 Phantom roots-listed")]
+#[case::jar_as_root("e0 = jar p.A | L0 use p/A.class root -> e0; at $", "", "e0:itself", "1 Phantom roots-listed")]
+#[case::manifest(
+    "e0 = jar attributes p.A | L0 = e0 e1 | L0 use p/A.class manifest -> e0 e1; at $",
+    "e0:META-INF/MANIFEST.MF",
+    "",
+    "1 Absent manifests-listed"
+)]
+#[case::detour(
+    "e0 = jar p.A | L0 = e0 e1 | L0 use p/A.class detour -> e0 e1; $",
+    "e1",
+    "e0",
+    "1 WrongCopy dot-segments"
+)]
+#[case::as_folder(
+    "e0 = jar p.A | L0 = e0 e1 | L0 use p/A.class as-folder -> e0 e1; $",
+    "e1",
+    "e0 e1",
+    "1 WrongCopy files-are-no-folders"
+)]
+#[case::held_stream(
+    "L0 = e0 e1 | L0 use p/A.class hold -> e0 e1 | L0 use p/A.class resume-list -> e0 e1; e0 e1
+     L0 use p/A.class resume-stream -> e0 e1; $",
+    "e0",
+    "NPE",
+    "3 Threw held-across-steps"
+)]
 #[case::closed_keeps_classes(
     "L0 load p.A -> L0/e0 | L0 close | L0 load p.A -> $",
     "L0/e0",
@@ -251,11 +309,29 @@ fn a_law_tells_a_right_answer_from_a_wrong_one(
 #[case::a_race_for_two_names(
     "e0 = p.A p.B | L1 = e0 | race L0 load p.A, L0 load p.B, L1 load p.A -> L0/e0, L0/e0, L1/e0"
 )]
-#[case::a_stream_of_a_replaced_jar("L0 load p.A -> L0/e0 | rewrite e0 | L0 resource p/A.class -> e0~1, e0, e0~1")]
+#[case::a_stream_of_a_replaced_jar(
+    "e0 = jar p.A | L0 load p.A -> L0/e0 | rewrite e0 | L0 resource p/A.class -> e0~1, e0, e0~1"
+)]
 #[case::the_jdks_jar_cache(
     "L1 = e0 | L0 resource p/A.class -> e0 | rewrite e0 | L1 resource p/A.class -> e0~1, e0, e0~1"
 )]
 #[case::an_astral_name("e0 = @𝐀 | L0 resource 𝐀 -> unreadable")]
+#[case::a_use_of_what_cannot_be_read("L0 use p/A.class text -> e0, e0, unreadable; none")]
+#[case::a_use_after_a_change("L0 load p.A -> L0/e0 | rewrite e0 | L0 use p/A.class text -> e0~1; unreadable")]
+#[case::no_folders_in_the_jar("e0 = jar no-directories p.A | L0 use p/A.class folder -> e0; at")]
+#[case::a_versioned_jars_root("e0 = jar multi-release p.A | L0 use p/A.class root -> e0; at e0:")]
+#[case::a_folder_that_may_be_shadowed("profile = parent self-if-absent | L0 use p/A.class folder -> e0; at")]
+#[case::the_top_folder("e0 = @r | L0 use r folder -> e0; at")]
+#[case::a_versioned_neighbour("e0 = jar @r @s.txt @s.txt(release=9) | L0 use r relative -> e0; e0")]
+#[case::a_module_with_no_copy_of_its_own("L1 = <L0 | L1 use p/A.class module -> e0; none")]
+#[case::a_padded_provider(
+    "e0 = @META-INF/services/java.io.Flushable(padding=99) | L0 use META-INF/services/java.io.Flushable services -> e0; NPE"
+)]
+#[case::a_stream_that_was_finished(
+    "L0 use p/A.class hold -> e0 | L0 use p/A.class resume-stream -> e0; e0 | L0 use p/A.class resume-stream -> e0; NPE"
+)]
+#[case::a_list_that_has_grown("L0 use p/A.class hold -> e0 | L0 add e1 | L0 use p/A.class resume-list -> e0 e1; e0")]
+#[case::the_jdks_files_kept_out("profile = self | L0 resource java/lang/Object.class -> none")]
 #[case::a_short_list("L0 = e0 e1 e2 | L0 resource p/A.class -> e0, e0, e1 e2")]
 #[case::the_suites_own_loader("L0 = suite | L0 load p.B -> null")]
 #[case::what_follows_a_refusal("L0 add e1 -> refused | L0 load p.B -> null")]
@@ -350,6 +426,18 @@ fn a_wrong_profile_hides_no_other_fault() {
     "e0 = p.A p.B(extends=p.A) | L0 load p.A -> L0/e0 | L0 load p.B -> L0/e0<p.A=X0",
     "a subtype of the class of step 1: p.A defined by L0 from e0",
     "p.B defined by L0 from e0, extending [p.A defined by a loader outside the scenario]"
+)]
+#[case::length(
+    "e0 = @r | L0 use r length -> e0; -1",
+    "the length of each copy",
+    "the length -1, while the first has 19 bytes"
+)]
+#[case::place("L0 use p/A.class folder -> e0; at e0:q/ null", "a URL for \"p/\" in e0", "null, and a list of e0/q/")]
+#[case::no_place("e0 = jar @r | L0 use r root -> e0; at e0:", "no URL for \"\" in e0.jar", "a list of e0.jar!/")]
+#[case::own_copy(
+    "L0 use p/A.class module -> e0; none",
+    "the copy in e0",
+    "nothing, while getResources gives the copy in e0"
 )]
 #[case::name("L0 load p.A -> p.B=L0", "a class called p.A, or none", "p.B defined by L0")]
 #[case::definer("L1 = <L0 | L1 load p.A -> L1/e0", "no class defined by L1", "p.A defined by L1 from e0")]

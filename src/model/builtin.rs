@@ -7,6 +7,9 @@ use crate::scenario::EntryKind;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
 use crate::stage::application_image;
 
+/// It came with Java 11.
+pub const HTTP_CLIENT: &str = "java.net.http.HttpClient";
+
 #[derive(Clone, Copy, Debug)]
 pub struct Builtin {
     pub definer: Definer,
@@ -21,7 +24,8 @@ pub fn builtin(name: &str) -> Option<Builtin> {
         "java.lang.Object" | "java.util.ArrayList" | "javax.net.SocketFactory" => class(Definer::Bootstrap),
         "java.lang.String" => Builtin { is_final: true, ..class(Definer::Bootstrap) },
         "java.lang.Runnable" | "java.io.Serializable" => Builtin { interface: true, ..class(Definer::Bootstrap) },
-        "java.sql.Date" => class(Definer::Platform),
+        "java.util.logging.Logger" => class(Definer::Bootstrap),
+        "java.sql.Date" | HTTP_CLIENT => class(Definer::Platform),
         APPLICATION_CLASS => class(Definer::Application),
         _ => return None,
     })

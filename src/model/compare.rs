@@ -87,6 +87,19 @@ impl Comparer<'_> {
         for (position, ((&due, answer), ask)) in loads.iter().zip(&seen.loads).zip(&step.asks()).enumerate() {
             sound &= self.class(Aspect::Class, position, Some(&ask.name), due, answer);
         }
+        let lacks_a_supertype =
+            loads == [Err(ErrorKind::NoClassDef.into())] && self.model.walk.facts.contains(Fact::MissingSupertype);
+        // Of two reasons for that error, the VM may meet the other first.
+        if sound
+            && lacks_a_supertype
+            && matches!(step, Step::Load { .. })
+            && self.model.walk.facts.is_disjoint(Fact::Misnamed | Fact::Malformed)
+            && self.model.target.has(Capability::JavaApi)
+        {
+            self.require(Aspect::Cause, !seen.without_cause, "a ClassNotFoundException among its causes", || {
+                "none".into()
+            });
+        }
         let counts = |outcome: &Outcome| {
             outcome.is_ok_and(|def| self.model.defs[def].class.is_some_and(|class| class.code.is_some()))
         };

@@ -60,7 +60,9 @@ impl<'a> Model<'a> {
             Some(FileDamage::Uninflatable) => {
                 self.note(Fact::Uninflatable);
                 let has_more = self.copies(node, self.layout.class_candidates(name), name).nth(1).is_some();
-                self.unsure_if(has_more || self.layout.guards_packages(), Unjudged::DamagedFile);
+                // A reader that goes by the size has no cause to inflate an empty file.
+                let is_empty = class.defect == Some(Defect::Empty);
+                self.unsure_if(has_more || is_empty || self.layout.guards_packages(), Unjudged::DamagedFile);
                 self.doubt_since(first_touched, first_package);
                 return NOT_FOUND;
             }

@@ -1,6 +1,6 @@
 //! Where a request for a class goes: through each loader's sources, in their declared order.
 
-use super::builtin::builtin;
+use super::builtin::{HTTP_CLIENT, builtin};
 use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
@@ -194,6 +194,7 @@ impl<'a> Model<'a> {
     fn java_class(&mut self, node: usize, name: &'a str) -> Outcome {
         let root = self.scenario.chain(node).last().unwrap_or(node);
         let root = self.parent(root);
+        self.unsure_if(name == HTTP_CLIENT && self.target.release < 11, Unjudged::UnknownClass);
         match builtin(name) {
             // Since Java 9, a null parent does not reach the platform loader.
             Some(class) => {

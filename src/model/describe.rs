@@ -269,6 +269,7 @@ impl Describer<'_> {
             Aspect::Url => self.contents(&seen.lookup.as_ref()?.url, None),
             Aspect::Stream => self.contents(&seen.lookup.as_ref()?.stream, None),
             Aspect::List => self.contents(&seen.lookup.as_ref()?.list, None),
+            Aspect::Cause => either(seen.without_cause, "an error with that cause", "an error without it"),
             Aspect::Laziness => either(seen.initialised, "the class uninitialised", "the class initialised"),
             Aspect::Closing => self.closing(seen.closed.as_ref()?),
             Aspect::Descriptors => format!("{} open files", seen.open.as_ref()?.len()),

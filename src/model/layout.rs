@@ -144,7 +144,7 @@ pub fn shape_facts(entry: &Entry) -> EnumSet<Fact> {
         (entry.kind == EntryKind::Jar, Fact::Jar),
         (entry.kind == EntryKind::Http, Fact::Http),
         (entry.stored, Fact::Stored),
-        (entry.zip64, Fact::Zip64),
+        (entry.zip64 || entry.crowded, Fact::Zip64),
         (entry.prefixed, Fact::Prefixed),
         (entry.no_directories, Fact::NoDirectories),
         (entry.comments, Fact::Comments),

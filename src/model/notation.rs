@@ -13,6 +13,7 @@
 //! was asked for, defined by `L0` from `e0`. The definer may also be `boot`, `platform`, `app` or an inner loader `X0`.
 //! `p.B=L0/e0` has another name, `L0/e0'` is a second class that looks the same, `e0~1` is the entry after a rewrite,
 //! `e0#1` is its second file, and `<` leads to a supertype. A resource step gives `url, stream, list`, or only the list.
+//! After a `;` comes what a step such as `L0 use r text` got: copies, lengths, or `at` and places such as `e0:p/`.
 
 use std::sync::Arc;
 
@@ -22,11 +23,11 @@ use serde_json::{Map, Value, json};
 use super::{Layout, application_resource};
 use crate::history::{
     Answer, ClassInfo, Closing, Content, Definer, Digest, ErrorKind, Event, History, Lookup, Loss, Moment, Observation,
-    Origin, Stuck, Thrown,
+    Origin, PackageLookup, Stuck, Thrown, Used,
 };
 use crate::profile::{Exception, Profile, Source, Target};
-use crate::scenario::names::package;
-use crate::scenario::{Ask, Class, Entry, Loader, Manifest, Parent, Pause, Redirect, Route, Scenario, Step};
+use crate::scenario::names::{folder, package};
+use crate::scenario::{Ask, Class, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Route, Scenario, Step};
 use crate::stage::{FileId, Stage, Staged};
 
 /// A scenario with its history.
@@ -137,10 +138,14 @@ fn entry(words: &[&str]) -> Entry {
         match word.split_once('=').filter(|(key, _)| !key.contains('(')).unwrap_or((word, "")) {
             ("jar" | "http", _) => entry["kind"] = word.into(),
             ("missing" | "junk", _) => entry["damage"] = word.into(),
-            ("stored" | "zip64" | "prefixed" | "no-directories" | "decoy", _) => entry[word] = true.into(),
+            (
+                "stored" | "zip64" | "crowded" | "prefixed" | "no-directories" | "decoy" | "comments" | "duplicates",
+                _,
+            ) => entry[word] = true.into(),
             ("sealed" | "attributes" | "multi-release", _) => entry["manifest"][word] = true.into(),
             ("class-path", listed) => entry["manifest"]["class-path"] = listed.split(',').map(index).collect(),
-            ("file-name", name) => entry["file-name"] = name.into(),
+            (key @ ("file-name" | "signer" | "link"), value) => entry[key] = value.into(),
+            ("form", form) => entry["manifest"]["form"] = form.into(),
             _ if word.starts_with('@') => entry["resource"].as_array_mut().unwrap().push(file(&word[1..])),
             _ => entry["class"].as_array_mut().unwrap().push(file(word)),
         }
@@ -153,7 +158,7 @@ fn file(word: &str) -> Value {
     let mut file = Map::from_iter([("name".to_owned(), name.into())]);
     for option in options.split_terminator(',') {
         let (key, value) = match option.split_once('=') {
-            None if option == "count" => ("code", option.into()),
+            None if option == "count" || option == "fail" => ("code", option.into()),
             None => (option, true.into()),
             Some(("pass", pair)) => {
                 ("code", pair.split_once('+').map(|(to, of)| json!({ "pass": { "to": to, "of": of } })).into())
@@ -186,6 +191,8 @@ fn step(text: &str) -> Step {
             };
             Step::Race { threads: text.trim_start_matches("race").split(',').map(thread).collect() }
         }
+        ["context", loader] => Step::SetContext { loader: Some(index(loader)) },
+        [loader, "use", name, way] => Step::Use { loader: index(loader), name: name.into(), way: parse(way) },
         [loader, "close"] => Step::Dispose { loader: index(loader) },
         [loader, "collect"] => Step::Collect { loader: index(loader) },
         [loader, "add", entry] => Step::AddEntry { loader: index(loader), entry: index(entry) },
@@ -227,6 +234,14 @@ impl Reader<'_> {
                 "interrupt-lost" => seen.interrupt_lost = true,
                 "closed" => seen.closed = Some(Closing::Returned),
                 "close-threw" => seen.closed = Some(Closing::Threw(thrown("java.io.IOException").into())),
+                "without-cause" => seen.without_cause = true,
+                "One" | "Other" => seen.signers = Some(Box::new([vec![flag.into()], vec![flag.into()]])),
+                "half-signed" => seen.signers = Some(Box::new([vec!["One".into()], vec![]])),
+                "unsigned" => seen.signers = Some(<_>::default()),
+                "package" | "known-before" | "not-found" | "unlisted" => {
+                    let (found, listed) = (flag != "not-found", flag != "unlisted");
+                    seen.package = Some(PackageLookup { known_before: flag == "known-before", found, listed });
+                }
                 "paused" => seen.events.push(Event(0, Moment::Paused)),
                 "stuck" => {
                     seen.stuck.push(Stuck { thread: "T1".into(), lock: "L0".into(), owner: "T2".into(), stack: vec![] })
@@ -234,11 +249,17 @@ impl Reader<'_> {
                 _ => panic!("{flag:?} is no flag"),
             }
         }
+        let (results, used) = results.split_once(';').filter(|_| step.lookup().is_some()).unwrap_or((results, ""));
         let (results, asks): (Vec<_>, _) = (results.split(',').map(str::trim).collect(), step.asks());
         match (step, results[0]) {
             (_, "unsupported") => seen.unsupported = true,
             (_, "refused") => seen.refused = Some(thrown("java.lang.IllegalArgumentException")),
             (Step::Resource { name, .. }, _) => seen.lookup = Some(Box::new(self.lookup(name, &results))),
+            (Step::Use { name, .. }, _) => {
+                seen.lookup = Some(Box::new(self.lookup(name, &results)));
+                seen.used =
+                    (!used.is_empty()).then(|| Box::new(self.used(name, results[results.len() - 1], used.trim())));
+            }
             (Step::Release, open) => {
                 let path = |entry| self.staged.locations[index(entry)].path.to_string_lossy().into_owned();
                 seen.open = Some(open.split_whitespace().map(path).collect());
@@ -249,7 +270,11 @@ impl Reader<'_> {
         match (step, results.get(asks.len())) {
             (Step::Run { name, .. }, Some(text)) => seen.returned = Some(self.answer(name, text)),
             (Step::Cast { .. }, Some(text)) => seen.assignable = Some(*text == "yes"),
-            (Step::Inspect { name, .. }, Some(text)) => seen.origin = Some(Box::new(self.origin(name, text))),
+            (Step::Inspect { name, .. }, Some(text)) => {
+                let origin = self.origin(name, text);
+                seen.beside_source = origin.code_source.as_ref().map(|url| format!("{}x", folder(url)));
+                seen.origin = Some(Box::new(origin));
+            }
             _ => {}
         }
         seen
@@ -317,6 +342,27 @@ impl Reader<'_> {
         let single =
             |at: usize| if results.len() > 1 { contents(results[at]) } else { list[..list.len().min(1)].into() };
         Lookup { url: single(0), stream: single(1), list }
+    }
+
+    fn used(&self, name: &str, list: &str, text: &str) -> Used {
+        let url = |entry: &str, path: &str| match (
+            self.scenario.entries[index(entry)].kind,
+            &self.staged.locations[index(entry)].url,
+        ) {
+            (EntryKind::Jar, url) if path != "itself" => format!("jar:{url}!/{path}"),
+            (_, url) => format!("{url}{}", path.trim_start_matches("itself")),
+        };
+        if let Some(places) = text.strip_prefix("at") {
+            let all: Vec<_> = places
+                .split_whitespace()
+                .filter_map(|place| place.split_once(':'))
+                .map(|(entry, path)| url(entry, path))
+                .collect();
+            let first = all.iter().take(usize::from(!places.contains("null"))).cloned().collect();
+            return Used::Places { files: list.split_whitespace().map(|entry| url(entry, name)).collect(), first, all };
+        }
+        let lengths: Result<_, _> = text.split_whitespace().map(str::parse).collect();
+        lengths.map_or_else(|_| Used::Contents(self.lookup(name, &[text]).list), Used::Lengths)
     }
 
     /// The code source (an entry, in a spelling such as `jar:e0!/`, or `none`), then the entry whose manifest the package has.

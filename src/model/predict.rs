@@ -135,8 +135,8 @@ impl<'a> Model<'a> {
             }
             Step::Use { loader, name, way } => {
                 self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::UseOverHttp);
-                // These are the JDK's own ways, which go through its cache.
-                self.jar_left_cached |= matches!(way, Way::Module | Way::Services);
+                // The JDK's own ways go through its cache, and it leaves a jar open whose date it has read.
+                self.jar_left_cached |= matches!(way, Way::Module | Way::Services | Way::Date);
                 Some(Then::Copies(self.resource_request(*loader, name)))
             }
             _ => {

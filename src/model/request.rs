@@ -7,18 +7,24 @@ use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
 use crate::rules::Fact;
 use crate::scenario::Route;
-use crate::scenario::names::{Element, array_element, is_binary_name, is_unusual, package};
+use crate::scenario::names::{Element, array_element, is_binary_name, is_storable, is_unusual, package};
 
 impl<'a> Model<'a> {
     pub fn request(&mut self, node: usize, name: &'a str, route: Route) -> Outcome {
         self.walk.facts |= match route {
             Route::Direct | Route::Reentrant => enumset::EnumSet::new(),
+            Route::Locked => Fact::Locked.into(),
+            Route::Growing => Fact::Growing.into(),
             Route::Resolve => Fact::ResolveFlag.into(),
             Route::Child => Fact::AsParent.into(),
             Route::ForName => Fact::ForName.into(),
             Route::Module => Fact::Module.into(),
         };
         if is_binary_name(name) {
+            // No file can have it, and a URL with it may not lead to the entry.
+            let is_unwritable = !is_storable(name);
+            self.note_if(is_unwritable, Fact::OddName);
+            self.unsure_if(is_unwritable && self.layout.facts.contains(Fact::Http), Unjudged::OddNameReachesFile);
             return self.class_request(node, name, route);
         }
         self.touch(node, name);

@@ -7,7 +7,7 @@ use super::state::Model;
 use super::unjudged::Unjudged;
 use crate::profile::{Capability, Source, hides_parent};
 use crate::rules::Fact;
-use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, is_plain_path, is_unusual};
+use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, is_storable, is_unusual};
 use crate::scenario::{Entry, EntryKind, Parent};
 use crate::stage::FileId;
 
@@ -33,7 +33,7 @@ impl Model<'_> {
         if escape {
             self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::OddResourceName);
         } else {
-            let odd = !is_plain_path(name) || name.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'));
+            let odd = !is_storable(name);
             let may_find = if odd { self.may_spell_something(name) } else { self.layout.is_folder(name) };
             self.note_if(odd || may_find, Fact::OddName);
             self.unsure_if(may_find, Unjudged::OddResourceName);

@@ -102,6 +102,7 @@ fn entry_notes(scenario: &Scenario, entry: &Entry) -> Vec<Option<String>> {
         entry.damage.map(|damage| keyword(&damage)),
         when(entry.stored, "stored"),
         when(entry.zip64, "zip64"),
+        when(entry.crowded, "65,535 empty files more"),
         when(entry.prefixed, "after a launch script"),
         when(entry.no_directories, "no directory entries"),
         when(entry.comments, "comments and extra fields"),
@@ -163,6 +164,8 @@ fn request(loader: usize, name: &str, route: Route) -> String {
         Route::Child => format!("loadClass({name:?}) on an empty child of L{loader}"),
         Route::ForName => format!("Class.forName({name:?}, false, L{loader})"),
         Route::Module => format!("Class.forName(L{loader}.getUnnamedModule(), {name:?})"),
+        Route::Growing => format!("L{loader}.loadClass({name:?}), while another thread adds to its path"),
+        Route::Locked => format!("L{loader}.loadClass({name:?}), synchronized on L{loader}"),
         Route::Reentrant => format!("L{loader}.loadClass({name:?}), which its parent calls again"),
     }
 }
@@ -176,6 +179,7 @@ fn usage(way: Way, name: &str) -> String {
         Way::Relative => return format!("open new URL(url, {NEIGHBOUR:?})"),
         Way::JarConnection => "read each through getJarFile and getJarEntry",
         Way::Length => "getContentLengthLong of each",
+        Way::Date => "getLastModified of each, then read it",
         Way::Available => "available() of a new stream",
         Way::Pieces => "read two streams in pieces",
         Way::UrlPieces => "read each URL in pieces",
@@ -187,6 +191,9 @@ fn usage(way: Way, name: &str) -> String {
         Way::Hold => "start on a stream and a list, and keep them",
         Way::ResumeStream => "finish the stream that was kept",
         Way::ResumeList => "finish the list that was kept",
+        Way::Detour | Way::AsFolder | Way::OpenFolder => {
+            return format!("getResources({:?})", way.respelling(name).unwrap_or_default());
+        }
         Way::Folder | Way::BareFolder | Way::Root | Way::Manifest => {
             return format!("getResource({:?}) and getResources", way.place(name).unwrap_or_default());
         }

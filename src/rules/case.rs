@@ -15,6 +15,8 @@ use crate::scenario::{Ask, Name};
 pub enum Aspect {
     /// The class or error that a request gave.
     Class,
+    /// What that error gives as its cause.
+    Cause,
     /// What `findLoadedClass` gave.
     Record,
     /// What `defineClass` gave.
@@ -130,6 +132,10 @@ pub enum Fact {
     AsParent,
     ForName,
     Module,
+    /// The caller holds the monitor of the loader.
+    Locked,
+    /// Another thread adds entries meanwhile.
+    Growing,
 
     // Who has the name.
     /// A subject's loader has to find it on its own path.

@@ -69,7 +69,7 @@ families! {
         java_package_refused, large_files_whole, every_version, any_legal_name, default_package;
     linkage: missing_supertype, broken_supertype, circular_supertype, final_superclass, sealed_supertype,
         wrong_kind_supertype, supertype_access, package_access, loader_constraints, failed_resolution_sticks,
-        loading_never_initialises, initialised_once, failed_initialisation_sticks;
+        loading_never_initialises, initialised_once, failed_initialisation_sticks, cause_kept;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
         no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
         multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared,
@@ -79,11 +79,11 @@ families! {
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
         empty_files, jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
         url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps,
-        streams_follow_files;
+        streams_follow_files, dot_segments, files_are_no_folders, date_known, folders_open;
     lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,
         closed_keeps_classes, collectable, context_loader_kept, never_hangs, never_crashes;
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,
-        interrupt_flag_kept, guards_hold_in_races, reentrant;
+        interrupt_flag_kept, guards_hold_in_races, reentrant, caller_may_lock, path_may_grow;
 }
 
 /// The rule that a refused shape of path, or a missing feature, is charged to.

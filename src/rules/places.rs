@@ -23,9 +23,7 @@ pub fn expect_listed(call: Call<'_>, has_place: impl Fn(&Entry) -> Option<bool>)
         let url = spelling(url);
         let (Some(due), Some(root)) = (entry.and_then(&has_place), url.strip_suffix(name)) else { continue };
         let wanted = format!("{root}{place}");
-        // Programs can work with a slash too many, but resolve names against the one that they asked for.
-        let is_place = |url: &String| *url == wanted || url.strip_suffix('/') == Some(&wanted);
-        let is_listed = listed.iter().any(|url| is_place(url) || !due && format!("jar:{url}!/") == wanted);
+        let is_listed = listed.iter().any(|url| *url == wanted || !due && format!("jar:{url}!/") == wanted);
         if is_listed != due || due && first.is_empty() {
             return expect(false, if due { Due::Listed(copy) } else { Due::NotListed(copy) });
         }

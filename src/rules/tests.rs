@@ -64,7 +64,7 @@ fn a_failure_that_needs_a_route_is_blamed_on_it(#[case] route: Route, #[case] fa
 /// A case of the aspects that are left out comes from a law, and names its rule.
 #[test]
 fn no_failure_is_without_a_rule() {
-    for aspect in !(Aspect::Statics | Aspect::Stream | Aspect::Property) {
+    for aspect in !(Aspect::Statics | Aspect::Stream | Aspect::Use | Aspect::Property) {
         assert_ne!(broken_by(&case(aspect, EnumSet::new(), Some(Symptom::Wrong))).next(), None, "{aspect:?}");
     }
 }

@@ -12,7 +12,7 @@ use crate::rules::{self, Call, Rule, Verdict};
 use crate::subject::Subject;
 
 /// The scenarios of a default run: some eight turns through the generator's themes.
-pub const DEFAULT_CASES: u64 = 4160;
+pub const DEFAULT_CASES: u64 = 4608;
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(8);
 const MAX_DEFAULT_JOBS: usize = 4;
 

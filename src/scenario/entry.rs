@@ -23,6 +23,9 @@ pub struct Entry {
     /// The jar has zip64 records.
     #[serde(skip_serializing_if = "is_default")]
     pub zip64: bool,
+    /// The jar has 65,535 empty files more, so that only zip64 records can count them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub crowded: bool,
     /// The jar starts with a launch script.
     #[serde(skip_serializing_if = "is_default")]
     pub prefixed: bool,

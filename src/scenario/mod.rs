@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use defect::Defect;
 pub use entry::{Class, Code, Damage, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Resource, Signer};
 pub use step::{Ask, Pause, Route, Step};
-pub(crate) use validate::{is_reserved, storable};
+pub(crate) use validate::is_reserved;
 pub use way::Way;
 
 pub use crate::input::FileError;
@@ -124,7 +124,10 @@ impl Scenario {
     /// Whether threads race with no pause point, so that the outcome may vary between runs.
     pub fn has_unforced_race(&self) -> bool {
         let unforced = |threads: &[Ask]| threads.iter().all(|ask| ask.pause.is_none());
-        self.steps.iter().any(|step| matches!(step, Step::Race { threads } if unforced(threads)))
+        self.steps.iter().any(|step| match step {
+            Step::Race { threads } => unforced(threads),
+            _ => matches!(step, Step::Load { route: Route::Growing, .. }),
+        })
     }
 
     pub(crate) fn changes_files(&self) -> bool {

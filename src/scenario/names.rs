@@ -43,6 +43,16 @@ pub fn is_plain_path(name: &str) -> bool {
     name.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }
 
+/// Longer names do not fit every file system.
+pub const MAX_FILE_NAME_BYTES: usize = 200;
+
+/// Whether a scenario can have a file of this name.
+pub fn is_storable(name: &str) -> bool {
+    name.len() <= MAX_FILE_NAME_BYTES
+        && is_plain_path(name)
+        && !name.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'))
+}
+
 /// Whether `name` has characters that Java source would not use without thought.
 pub fn is_unusual(name: &str) -> bool {
     !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'/' | b'-'))

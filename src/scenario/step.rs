@@ -78,6 +78,10 @@ pub enum Route {
     ForName,
     /// `Class.forName(loader.getUnnamedModule(), name)`.
     Module,
+    /// `loadClass(name)` while the caller holds the monitor of the loader.
+    Locked,
+    /// `loadClass(name)`, repeated if it misses, while another thread adds folders that do not exist.
+    Growing,
     /// `loadClass(name)`, where a parent that is a suite loader answers by asking the loader again. Later steps do
     /// not run.
     Reentrant,

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::names::{is_binary_name, is_plain_path};
-use super::{Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Route, Scenario, Step};
+use super::names::{MAX_FILE_NAME_BYTES, is_binary_name, is_storable};
+use super::{
+    Ask, Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Route, Scenario, Step,
+};
 
 const MAX_LOADERS: usize = 256;
 const MAX_ENTRIES: usize = 1_024;
@@ -11,9 +13,10 @@ const MAX_FILES: usize = 20_000;
 const MAX_STEPS: usize = 20_000;
 const MAX_THREADS: usize = 8;
 const MAX_SUPERTYPES: usize = 64;
-const MAX_FILE_NAME_BYTES: usize = 200;
 const MAX_ASKED_NAME_BYTES: usize = 2_000;
 const MAX_STAGED_BYTES: u64 = 128 << 20;
+/// What the empty files of a crowded jar take at most.
+const CROWD_BYTES: u64 = 10 << 20;
 
 /// Where a fault lies.
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +41,9 @@ fn exists(what: &str, index: usize, count: usize) -> Checked {
     require(index < count, || format!("there is no {what} {index}: they count from 0, and there are {count}"))
 }
 
-pub(crate) fn storable(path: &str) -> Checked {
+fn storable(path: &str) -> Checked {
     at_most("bytes of name", path.len(), MAX_FILE_NAME_BYTES)?;
-    let unsafe_char = |c: char| c.is_control() || matches!(c, '\\' | ':');
-    require(is_plain_path(path) && !path.contains(unsafe_char), || format!("{path:?} cannot be the name of a file"))
+    require(is_storable(path), || format!("{path:?} cannot be the name of a file"))
 }
 
 fn class_name(name: &str) -> Checked {
@@ -83,6 +85,7 @@ impl Scenario {
         }
         let (mut files, mut bytes) = (0, 0);
         for (entry, copies) in self.entries.iter().zip(copies) {
+            bytes += copies * u64::from(entry.crowded) * CROWD_BYTES;
             let paddings = entry.classes.iter().map(|class| class.padding);
             for padding in paddings.chain(entry.resources.iter().map(|file| file.padding)) {
                 files += copies as usize;
@@ -145,10 +148,18 @@ impl Scenario {
         step.entry_mut().map_or(Ok(()), |entry| exists("entry", *entry, self.entries.len()))?;
         match &step {
             Step::Define { name, .. } => class_name(name),
+            Step::Load { route: Route::Locked, monitor_held: true, .. } => {
+                Err("two threads cannot hold one monitor".into())
+            }
+            Step::Load { route: Route::Growing, monitor_held: true, .. } => {
+                Err("entries cannot be added while the monitor is held".into())
+            }
             Step::Race { threads } => {
                 require(threads.len() >= 2, || "a race needs two threads".into())?;
-                let reenters = threads.iter().any(|ask| ask.route == Route::Reentrant);
-                require(!reenters, || "a racing thread cannot take the reentrant route".into())?;
+                let is_plain = |ask: &Ask| !matches!(ask.route, Route::Reentrant | Route::Locked | Route::Growing);
+                require(threads.iter().all(is_plain), || {
+                    "a racing thread cannot take the locked, growing or reentrant route".into()
+                })?;
                 at_most("threads", threads.len(), MAX_THREADS)
             }
             _ => Ok(()),
@@ -169,7 +180,7 @@ pub(crate) fn is_reserved(name: &str) -> bool {
 /// The settings of an entry must fit its kind, and each other.
 fn check_form(entry: &Entry) -> Checked {
     let has = |damage| entry.classes.iter().any(|class| class.damage == Some(damage));
-    let shaped = entry.stored || entry.zip64 || entry.prefixed || entry.no_directories;
+    let shaped = entry.stored || entry.zip64 || entry.crowded || entry.prefixed || entry.no_directories;
     let corrupt = entry.damage.is_some_and(|damage| damage != Damage::Missing) || has(FileDamage::Uninflatable);
     let needs_jar = shaped || corrupt || entry.comments || entry.duplicates || entry.has_manifest();
     require(!needs_jar || entry.kind == EntryKind::Jar, || "these settings need kind = \"jar\"".into())?;

@@ -22,6 +22,8 @@ pub enum Way {
     JarConnection,
     /// Asks the connection of each URL for its length.
     Length,
+    /// Reads each URL, unless it has a `JarURLConnection` that gives no date.
+    Date,
     /// Asks a new stream how many bytes are available.
     Available,
     /// Reads the stream with `skip`, single bytes and parts of a buffer.
@@ -46,6 +48,12 @@ pub enum Way {
     Root,
     /// Looks up the manifest.
     Manifest,
+    /// Lists the name as it reads after a step out of its folder and back.
+    Detour,
+    /// Lists the name with a slash at its end.
+    AsFolder,
+    /// Reads each URL of the file's folder.
+    OpenFolder,
     /// Starts to read the stream and the list, and leaves both open.
     Hold,
     /// Reads the rest of the stream that is held for this loader and name.
@@ -62,6 +70,18 @@ impl Way {
             Self::BareFolder => Some(folder(name).trim_end_matches('/')),
             Self::Root => Some(""),
             Self::Manifest => Some(MANIFEST),
+            _ => None,
+        }
+    }
+
+    /// The name that this way lists and reads in place of `name`.
+    pub fn respelling(self, name: &str) -> Option<String> {
+        match self {
+            Self::Detour => {
+                Some(name.split_once('/').map_or(format!("./{name}"), |(top, _)| format!("{top}/../{name}")))
+            }
+            Self::AsFolder => Some(format!("{name}/")),
+            Self::OpenFolder => Some(folder(name).into()),
             _ => None,
         }
     }

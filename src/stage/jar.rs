@@ -31,7 +31,8 @@ macro_rules! put {
 pub fn jar(entry: &Entry, files: &[(String, Vec<u8>)]) -> Vec<u8> {
     let mut writer = Writer { zip64: entry.zip64, comments: entry.comments, ..Writer::default() };
     // Tools that put a script in front leave the offsets alone, which zip64 readers cannot follow.
-    if entry.prefixed && entry.zip64 {
+    let has_zip64_records = entry.zip64 || entry.crowded;
+    if entry.prefixed && has_zip64_records {
         writer.body.extend(LAUNCH_SCRIPT);
     }
     let (mut folders, uninflatable) = (HashSet::new(), entry.damaged_paths(FileDamage::Uninflatable));
@@ -52,8 +53,11 @@ pub fn jar(entry: &Entry, files: &[(String, Vec<u8>)]) -> Vec<u8> {
             writer.add(path, bytes, packing);
         }
     }
+    for filler in 0..if entry.crowded { u16::MAX } else { 0 } {
+        writer.add(&format!("filler{filler:x}"), &[], Packing::Stored);
+    }
     let jar = writer.finish();
-    if entry.prefixed && !entry.zip64 { [LAUNCH_SCRIPT, &jar].concat() } else { jar }
+    if entry.prefixed && !has_zip64_records { [LAUNCH_SCRIPT, &jar].concat() } else { jar }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::scenario::{is_reserved, storable};
+use crate::scenario::is_reserved;
+use crate::scenario::names::is_storable;
 
 /// The first parts of package names, which code often compares apart from the rest.
 const DOMAINS: [&str; 6] = ["com", "io", "jakarta", "javax", "net", "org"];
@@ -66,14 +67,14 @@ fn joined_parts(strings: &[String]) -> Vec<String> {
 /// A file's name as it stands, or one with that ending or in that folder.
 fn file(text: &str) -> Option<String> {
     let name = match text.trim_start_matches('/') {
-        ending if ending.starts_with('.') => format!("p/r{ending}"),
+        ending if ending.starts_with('.') && !ending.contains('/') => format!("p/r{ending}"),
         folder if folder.ends_with('/') => format!("{folder}r.txt"),
         name => name.to_owned(),
     };
     let (stem, extension) = name.rsplit_once('.')?;
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "/.-_".contains(c));
     let is_file = !extension.is_empty() && (stem.contains('/') || !stem.contains('.')) && !stem.ends_with('.');
-    (is_plain && is_file && !name.starts_with("java") && storable(&name).is_ok() && !is_reserved(&name)).then_some(name)
+    (is_plain && is_file && !name.starts_with("java") && is_storable(&name) && !is_reserved(&name)).then_some(name)
 }
 
 #[cfg(test)]

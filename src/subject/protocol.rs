@@ -84,15 +84,25 @@ pub struct Command {
     /// For `use`: the other name that its way looks up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub place: Option<String>,
+    /// For `use`: the other spelling that its way lists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub respelling: Option<String>,
     #[serde(flatten)]
     pub step: Step,
+}
+
+impl Command {
+    /// For a step that needs nothing more.
+    pub fn new(step: Step) -> Self {
+        Self { bytes: None, moves: Vec::new(), place: None, respelling: None, step }
+    }
 }
 
 impl Request {
     pub fn new(scenario: &Scenario, staged: &Staged) -> Self {
         let count = scenario.steps.iter().position(Step::is_last).map_or(scenario.steps.len(), |last| last + 1);
         let command = |(position, step): (usize, &Step)| {
-            let mut command = Command { bytes: None, moves: Vec::new(), place: None, step: step.clone() };
+            let mut command = Command::new(step.clone());
             match &mut command.step {
                 Step::Define { name, .. } => {
                     command.bytes = Some(hex::encode(class_file(&Class::new(name.clone()), "defined")))
@@ -103,7 +113,9 @@ impl Request {
                     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
                     *name = name.replace(DECOY_NAME, &file_name).replace(DECOY_PATH, &path.to_string_lossy()).into();
                 }
-                Step::Use { name, way, .. } => command.place = way.place(name).map(str::to_owned),
+                Step::Use { name, way, .. } => {
+                    (command.place, command.respelling) = (way.place(name).map(str::to_owned), way.respelling(name));
+                }
                 Step::Rewrite { .. } | Step::Delete { .. } => command.moves.extend(staged.moves_of(position).cloned()),
                 _ => {}
             }

@@ -74,7 +74,8 @@ impl Question {
 
 pub fn questions(minimum: &Violation) -> Vec<Question> {
     let (scenario, guilty) = (&*minimum.scenario, minimum.case.step);
-    let follows_from_lookups = Aspect::LOOKUPS | Aspect::Statics | Aspect::Cast | Aspect::Record | Aspect::Use | ORIGIN;
+    let follows_from_lookups =
+        Aspect::LOOKUPS | Aspect::Statics | Aspect::Cast | Aspect::Record | Aspect::Cause | Aspect::Use | ORIGIN;
     if !follows_from_lookups.contains(minimum.case.aspect) || guilty >= scenario.steps.len() {
         return Vec::new();
     }

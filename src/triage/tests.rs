@@ -169,6 +169,7 @@ fn scenarios(seed: u64) -> Vec<Scenario> {
     let (interface, last) =
         (Class { interface: true, ..Class::new("p.B") }, Class { is_final: true, ..Class::new("p.C") });
     all.push(loading(jar(), [Class::new("A"), Class::new("p.A$B"), interface, Class::new("z.A"), last]));
+    all.push(loading(Entry::default(), [Class::new("p.A")]));
     all.push(loading(Entry { zip64: true, ..jar() }, [Class::new("p.A")]));
     all.extend(vec![loading(Entry { prefixed: true, ..jar() }, [Class::new("p.A")]); 24]);
     all.push(Scenario { steps: vec![Step::load(0, "p.Z")], ..loading(jar(), []) });

@@ -5,6 +5,7 @@
 
 mod classes;
 mod facts;
+mod jars;
 mod resources;
 mod steps;
 mod words;

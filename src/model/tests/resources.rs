@@ -59,16 +59,29 @@ fn a_wrong_lookup_has_its_symptom(#[case] history: &str) {
 #[case::folders("L0 resource p -> junk => ?OddResourceName | L0 resource p/ -> junk => ?OddResourceName")]
 #[case::a_file_and_a_folder("e1 = @p | L0 resource p -> junk => ?OddResourceName")]
 #[case::odd_names(
-    "L0 resource /r -> none => ?OddResourceName | L0 resource a:b -> none => ?OddResourceName
-     L0 resource a\u{1} -> none => ?OddResourceName"
+    "L0 resource /r -> none => ?OddResourceName | L0 resource p/../x -> junk => ?OddResourceName
+     L0 resource a:b -> none | L0 resource a\u{1} -> junk => Url:Phantom | L0 resource app/ -> junk => ?OddResourceName"
 )]
+#[case::but_never_an_exception(
+    "L0 resource /r -> NPE => ?OddResourceName Url:Threw | L0 resource /r -> none, NPE, none => ?OddResourceName Stream:Threw
+     L0 resource p -> none, none, NPE => ?OddResourceName List:Threw | L0 resource p -> unreadable => ?OddResourceName"
+)]
+#[case::a_damaged_file("e0 = jar p.A(damage=uninflatable) | L0 resource p/A.class -> unreadable => ?DamagedFile")]
+#[case::a_use_over_http("e1 = http | L0 use r text -> e0; e0 => ?UseOverHttp")]
+#[case::foreign_only_with_a_foreign_copy(
+    "e0 = @META-INF/a | L0 resource META-INF/a -> e0 | L0 resource META-INF/a -> none => Url:Absent
+     L0 resource META-INF/a -> e0 junk => ?ForeignResource | L0 resource META-INF/MANIFEST.MF -> none => ?ForeignResource"
+)]
+#[case::changed_folder("L0 load p.A -> L0/e0 | delete e0 | L0 resource r -> none => ?ChangedEntry")]
 #[case::escape_over_http("e0 = http | L0 resource ../{name}.outside -> junk => ?OddResourceName")]
 #[case::astral("L0 resource 𝐀 -> none => ?AstralName")]
 #[case::foreign(
     "L0 resource java/r -> junk => ?ForeignResource | L0 resource META-INF/MANIFEST.MF -> junk => ?ForeignResource"
 )]
 #[case::closed("L0 close | L0 resource r -> none => ?ResourceAfterChange ?ClosedLoader")]
-#[case::changed("L0 load p.A -> L0/e0 | delete e0 | L0 resource r -> none => ?ResourceAfterChange ?ChangedEntry")]
+#[case::changed(
+    "e0 = jar p.A @r | L0 load p.A -> L0/e0 | delete e0 | L0 resource r -> none => ?ResourceAfterChange ?ChangedEntry"
+)]
 #[case::jar_cache(
     "L1 = e0 | L2 = e1 | L0 resource r -> e0 | rewrite e0 | L1 resource r -> e0 => ?JarCache | L2 resource r -> e1"
 )]

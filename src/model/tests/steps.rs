@@ -164,7 +164,27 @@ fn loader_constraints_hold(#[case] history: &str) {
 }
 
 #[rstest]
-#[case::right("e0 = jar attributes sealed p.A | L0 inspect p.A -> L0/e0, e0 e0 | L0 inspect p.A -> L0/e0, jar:e0!/ e0")]
+#[case::right("e0 = jar attributes sealed p.A | L0 inspect p.A -> L0/e0, e0 e0")]
+#[case::within_a_jar("e0 = jar p.A | L0 inspect p.A -> L0/e0, jar:e0!/ e0 => CodeSource:Wrong")]
+#[case::as_an_adapter_spells_it(
+    "profile = -java-api | e0 = jar p.A | L0 = e0 e1 | L0 inspect p.A -> L0/e0, jar:e0!/ e0
+     L0 inspect p.A -> L0/e0, e1 e0 => CodeSource:Wrong"
+)]
+#[case::signers(
+    "e0 = jar signer=one p.A | L0 inspect p.A -> L0/e0, e0 e0 +One | L0 inspect p.A -> L0/e0, e0 e0 +Other => Signers:Wrong
+     L0 inspect p.A -> L0/e0, e0 e0 +unsigned => Signers:Wrong | L0 inspect p.A -> L0/e0, e0 e0 +half-signed => Signers:Wrong"
+)]
+#[case::no_signers("L0 inspect p.A -> L0/e0, e0 e0 +unsigned | L0 inspect p.A -> L0/e0, e0 e0 +One => Signers:Wrong")]
+#[case::signers_not_declared("profile = -signers | L0 inspect p.A -> L0/e0, e0 e0 +One")]
+#[case::package_lookup(
+    "L0 inspect p.A -> L0/e0, e0 e0 +package | L0 inspect p.A -> L0/e0, e0 e0 +known-before
+     L0 inspect p.A -> L0/e0, e0 e0 +not-found => PackageLookup:Wrong
+     L0 inspect p.A -> L0/e0, e0 e0 +unlisted => PackageLookup:Wrong"
+)]
+#[case::package_before_its_class(
+    "e0 = q.A p.A | L0 load q.A -> L0/e0 | L0 inspect p.A -> L0/e0, e0 e0 +known-before => PackageLookup:Wrong"
+)]
+#[case::package_of_the_subjects_own("e0 = org.A | L0 inspect org.A -> L0/e0, e0 e0 +known-before")]
 #[case::escaped("e0 = file-name=é p.A | L0 inspect p.A -> L0/e0, e0 e0")]
 #[case::other_source(
     "L0 = e0 e1 | L0 inspect p.A -> L0/e0, e1 e0 => CodeSource:Wrong
@@ -209,7 +229,9 @@ fn a_class_tells_its_origin(#[case] history: &str) {
     "L1 = suite p.A>L0 | race L1 load p.A, L0 load p.A -> L0/e0, L0/e0 +stuck => Deadlock:Wrong"
 )]
 #[case::serial_in_a_tree("profile = -parallel | race L0 load p.A, L0 load p.A -> L0/e0, L0/e0")]
-#[case::race_with_a_seal("e0 = jar sealed p.A | race L0 load p.A, L0 load p.A -> null, null => ?RaceOrder")]
+#[case::race_with_a_seal(
+    "e0 = jar sealed p.A(extends=p.B) p.B | race L0 load p.A, L0 load p.B -> null, null => ?RaceOrder"
+)]
 #[case::race_by_module("race L0 load p.A, L0 module p.A -> L0/e0, null => ?RaceOrder")]
 #[case::monitor("L0 load p.A monitor-held -> L0/e0 | L0 load p.A monitor-held -> L0/e0 +stuck => Monitor:Wrong")]
 #[case::monitor_of_a_serial_loader("profile = -parallel | L0 load p.A monitor-held -> L0/e0 +stuck")]

@@ -70,6 +70,7 @@ impl Checks<'_> {
             format!("check(areCopies({variable}{number}{due}), {variable}{number});")
         };
         let check = match (self.aspect, &self.deviation.expected) {
+            (Aspect::Cause, _) => format!("check(isCausedByMiss(step{number}), step{number});"),
             (Aspect::Use, _) => self.usage().unwrap_or_default(),
             (_, Expected::Listed { .. }) => unreachable!("only a use lists places"),
             (aspect, Expected::NoException) => {
@@ -172,6 +173,11 @@ impl Checks<'_> {
                     literal(name)
                 )
             }
+            (Expected::Copies(copies), Way::Detour) => {
+                format!("{used}.contains({})", literal(&label(self.scenario, copies.first()?.file?)))
+            }
+            (_, Way::OpenFolder) => format!("areReadable({used})"),
+            (_, Way::AsFolder) => format!("{used}.stream().noneMatch(copy -> copy.contains(\".jar/\"))"),
             (Expected::Copies(copies), _) => {
                 format!("areCopies({used}, {})", literal(&label(self.scenario, copies.first()?.file?)))
             }

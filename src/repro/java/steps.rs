@@ -23,6 +23,10 @@ fn request(Ask { loader, name, route, .. }: &Ask) -> String {
     let name = literal(name);
     match route {
         Route::Direct | Route::Reentrant => format!("() -> l{loader}.loadClass({name})"),
+        Route::Locked => format!("() -> {{ synchronized (l{loader}) {{ return l{loader}.loadClass({name}); }} }}"),
+        Route::Growing => {
+            format!("() -> loadWhileGrowing(l{loader}, {name}, folder -> addEntry(l{loader}, url(folder)))")
+        }
         Route::Resolve => format!("() -> loadAndResolve(l{loader}, {name})"),
         Route::Child => format!("() -> new ClassLoader(l{loader}) {{ }}.loadClass({name})"),
         Route::ForName => format!("() -> Class.forName({name}, false, l{loader})"),
@@ -228,7 +232,10 @@ impl<'a> Script<'a> {
                 let places = format!("list(l{loader}.getResources({}))", literal(place));
                 return self.say(format!("Object used{number} = attempt(() -> {places});"));
             }
-            _ => format!("by{way:?}({arguments})"),
+            _ => match way.respelling(name) {
+                Some(other) => format!("list(l{loader}.getResources({}))", literal(&other)),
+                None => format!("by{way:?}({arguments})"),
+            },
         };
         self.say(format!("List<String> used{number} = read(attempt(() -> {call}));"));
     }

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "classpath/zip64-jars",
     level: Level::Should,
-    statement: "A jar with zip64 records is read.",
+    statement: "A jar with zip64 records is read, also one with so many files that it needs them.",
     stakes: "A jar of more than 65,535 files looks empty.",
     example: "`p.A` in a zip64 jar; load it.",
     fix: "A zip reader of the loader's own knows only the short records.",

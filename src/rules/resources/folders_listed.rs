@@ -3,10 +3,10 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "resources/folders-listed",
     level: Level::Should,
-    statement: "The folder of a resource is a resource too, with or without its last slash.",
+    statement: "The folder of a resource is a resource too, with or without its last slash, as it was asked for.",
     stakes: "Component scanning finds no class in the package.",
     example: "`p/r.txt` in a jar; ask for `p/` and for `p`.",
-    fix: "Only files are indexed, or a lookup demands `isFile`.",
+    fix: "Only files are indexed, a lookup demands `isFile`, or the last slash is added or cut off.",
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi],
     scope: Scope::Symptom,

@@ -213,12 +213,7 @@ impl<'a> Reader<'a> {
             b'f' => Route::ForName,
             _ => return serde_json::from_str(self.text()?).ok(),
         };
-        Some(Command {
-            bytes: None,
-            moves: Vec::new(),
-            place: None,
-            step: Step::load_by(route, self.number()?, self.text()?),
-        })
+        Some(Command::new(Step::load_by(route, self.number()?, self.text()?)))
     }
 
     fn answer(&mut self) -> Option<Answer> {

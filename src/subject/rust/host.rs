@@ -48,7 +48,9 @@ fn load<A: Adapter>(adapter: &A, loader: &A::Loader, name: &str, route: Route) -
     match route {
         Route::Direct => adapter.load(loader, name),
         Route::ForName => adapter.for_name(loader, name),
-        Route::Child | Route::Resolve | Route::Module | Route::Reentrant => Err(Failure::Unsupported),
+        Route::Child | Route::Resolve | Route::Module | Route::Locked | Route::Growing | Route::Reentrant => {
+            Err(Failure::Unsupported)
+        }
     }
 }
 

@@ -42,6 +42,10 @@ final class Classes {
                     return Internals.call(Internals.LOAD, loader, name, true);
                 case "child":
                     return new EmptyChild(loader).loadClass(name);
+                case "locked":
+                    synchronized (loader) {
+                        return loader.loadClass(name);
+                    }
                 case "for-name":
                     return Class.forName(name, false, loader);
                 case "module":
@@ -87,6 +91,16 @@ final class Classes {
         String message = orNull(type == thrown.getClass() ? thrown::getMessage : thrown::toString);
         message = message == null ? "" : message.substring(0, Math.min(message.length(), MAX_MESSAGE));
         return new Json.Out().key("class").text(type.getName()).key("message").text(message);
+    }
+
+    static boolean isCausedByMiss(Throwable error) {
+        for (int depth = 0; error != null && depth < 20; depth++) {
+            error = orNull(error::getCause);
+            if (error instanceof ClassNotFoundException) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** For a getter that runs the subject's code. One that throws has given nothing. */

@@ -83,7 +83,8 @@ final class Resources {
             if (step.get("place") != null) {
                 used.key("places").object(places(loader, step.text("name"), step.text("place")));
             } else {
-                List<?> results = results(loader, step.text("name"), way, step.number("loader") + " " + step.text("name"));
+                List<?> results = step.get("respelling") != null ? Uses.list(loader.getResources(step.text("respelling")))
+                        : results(loader, step.text("name"), way, step.number("loader") + " " + step.text("name"));
                 if (results == null) {
                     return;
                 }
@@ -110,6 +111,7 @@ final class Resources {
             case "relative": return Uses.byRelative(loader, name);
             case "jar-connection": return Uses.byJarConnection(loader, name);
             case "length": return Uses.byLength(loader, name);
+            case "date": return Uses.byDate(loader, name);
             case "available": return Uses.byAvailable(loader, name);
             case "pieces": return Uses.byPieces(loader, name);
             case "url-pieces": return Uses.byUrlPieces(loader, name);

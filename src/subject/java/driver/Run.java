@@ -229,9 +229,20 @@ final class Run {
             thread.interrupt();
         }
         thread.initialised = false;
-        Object result = Classes.ask(loader, step.text("name"), route);
+        Object result = route.equals("growing") ? loadWhileGrowing(loader, step.text("name"))
+                : Classes.ask(loader, step.text("name"), route);
         out.flag("interrupt-lost", !Thread.interrupted() && interrupted).flag("initialised", thread.initialised);
-        answers(out, result);
+        answers(out.flag("without-cause", result instanceof NoClassDefFoundError && !Classes.isCausedByMiss((Throwable) result)), result);
+    }
+
+    private Object loadWhileGrowing(ClassLoader loader, String name) throws Exception {
+        URL root = new File(request.text("root")).toURI().toURL();
+        require(subject.add(loader, new URL(root, "absent/")));
+        try {
+            return Uses.loadWhileGrowing(loader, name, folder -> subject.add(loader, new URL(root, folder)));
+        } catch (Throwable e) {
+            return e;
+        }
     }
 
     private void inspect(ClassLoader loader, String name, Json.Out out) {

@@ -19,11 +19,14 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 /**
- * What programs do with a resource. Each way gives a list of URLs, streams, numbers or exceptions.
+ * What programs do with a loader. Each way of using a resource gives a list of URLs, streams, numbers or exceptions.
  *
  * <p>Reproducers copy these members, so each stands alone, has no blank line and a comment of one line.
  */
@@ -127,6 +130,17 @@ final class Uses {
         });
     }
 
+    static List<?> byDate(ClassLoader loader, String name) throws Exception {
+        return eachUrl(loader, name, url -> {
+            URLConnection connection = connect(url);
+            if (connection instanceof JarURLConnection && connection.getLastModified() == 0) {
+                connection.getInputStream().close();
+                throw new IOException("getLastModified gives 0");
+            }
+            return connection.getInputStream();
+        });
+    }
+
     static List<?> byAvailable(ClassLoader loader, String name) throws Exception {
         try (InputStream in = loader.getResourceAsStream(name)) {
             return in == null ? Collections.emptyList() : Collections.singletonList((long) in.available());
@@ -220,6 +234,33 @@ final class Uses {
         byte[] bytes = readAll((InputStream) in);
         for (URL url : list(loader.getResources(name))) closeCached(url);
         return Collections.singletonList(new ByteArrayInputStream(bytes));
+    }
+
+    interface Adding {
+        void add(String folder) throws Exception;
+    }
+
+    /** The adding thread naps, so that it breaks in at all points of a request even on a busy core. */
+    static Class<?> loadWhileGrowing(ClassLoader loader, String name, Adding path) throws ClassNotFoundException {
+        CompletableFuture<Void> added = CompletableFuture.runAsync(() -> {
+            try {
+                for (int i = 0; i < 16; i++, LockSupport.parkNanos(20_000)) path.add("absent" + i + "/");
+            } catch (Exception e) {
+                throw new CompletionException(e);
+            }
+        }, task -> new Thread(task).start());
+        while (true) {
+            try {
+                Class<?> found = loader.loadClass(name);
+                added.join();
+                return found;
+            } catch (ClassNotFoundException miss) {
+                if (added.isDone() && added.join() == null) throw miss;
+            } catch (RuntimeException | Error failure) {
+                added.exceptionally(ignored -> null).join();
+                throw failure;
+            }
+        }
     }
 
     /** A stream and a list, each read a little way. */
