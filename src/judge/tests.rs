@@ -316,7 +316,7 @@ fn a_law_tells_a_right_answer_from_a_wrong_one(
     "L1 = e0 | L0 resource p/A.class -> e0 | rewrite e0 | L1 resource p/A.class -> e0~1, e0, e0~1"
 )]
 #[case::an_astral_name("e0 = @𝐀 | L0 resource 𝐀 -> unreadable")]
-#[case::a_use_of_what_cannot_be_read("L0 use p/A.class text -> e0, e0, unreadable; none")]
+#[case::a_use_of_what_cannot_be_read("e0 = @𝐀 | L0 use 𝐀 text -> unreadable; none")]
 #[case::a_use_after_a_change("L0 load p.A -> L0/e0 | rewrite e0 | L0 use p/A.class text -> e0~1; unreadable")]
 #[case::no_folders_in_the_jar("e0 = jar no-directories p.A | L0 use p/A.class folder -> e0; at")]
 #[case::a_versioned_jars_root("e0 = jar multi-release p.A | L0 use p/A.class root -> e0; at e0:")]

@@ -72,8 +72,8 @@ families! {
         loading_never_initialises, initialised_once, failed_initialisation_sticks, cause_kept;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
         no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
-        multi_release, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared,
-        package_lookup, signers, signed_jars, damaged_files, duplicate_files, jar_comments, manifest_forms,
+        multi_release, manifest_forms, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared,
+        package_lookup, signers, signed_jars, damaged_files, duplicate_files, jar_comments,
         malformed_manifest, symbolic_links;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
         miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
