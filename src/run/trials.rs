@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::judge::Judge;
 use crate::model::Describer;
 use crate::profile::{Capability, Profile, Target};
-use crate::rules::Case;
+use crate::rules::{Case, Fact};
 use crate::scenario::Scenario;
 use crate::session::{Executed, Session};
 use crate::subject::protocol::Mode;
@@ -85,8 +85,13 @@ impl SubjectTrials<'_> {
             .cases(&witness.scenario, &executed.staged, &executed.history)
             .iter()
             .any(same_failure);
-        Ok(seen
-            .and_then(|seen| describer.aspect(witness.case.aspect, witness.deviation().position, seen))
-            .map(|words| Stock { words: words + proviso, is_wrong }))
+        // Another thread may win such a race, so one thread's answer says nothing.
+        let is_about_all = witness.case.facts.contains(Fact::RaceForPackage);
+        let words = seen.and_then(|seen| {
+            let guilty = witness.deviation().position;
+            let positions = if is_about_all { 0..seen.loads.len() } else { guilty..guilty + 1 };
+            positions.map(|position| describer.aspect(witness.case.aspect, position, seen)).collect::<Option<Vec<_>>>()
+        });
+        Ok(words.map(|words| Stock { words: words.join(" | ") + proviso, is_wrong }))
     }
 }

@@ -2,11 +2,11 @@
 
 use super::files::{label, url};
 use super::steps::{lookups, result};
-use super::text::literal;
-use crate::history::Definer;
+use super::text::{comment, literal};
+use crate::history::{Definer, ErrorKind};
 use crate::rules::{Aspect, Copy, Deviation, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::names::package;
-use crate::scenario::{Scenario, Step, Way};
+use crate::scenario::{Entry, Scenario, Step, Way};
 
 /// What the reproducer calls the suite's copy of a resource on the application path.
 pub const APPLICATION_COPY: &str = "the application path";
@@ -211,8 +211,20 @@ impl Checks<'_> {
     /// Any thread of a race may be the one to lose it, so all are checked.
     fn answers(&self) -> Vec<String> {
         let step = &self.scenario.steps[self.index];
-        if matches!(step, Step::Race { .. }) {
-            self.due[self.index].iter().enumerate().flat_map(|(position, due)| self.answer(position, due)).collect()
+        let is_refusal = |due: &Expected| matches!(due, Expected::Throws(kinds) if kinds.contains(ErrorKind::Security));
+        let (due, all) = (&self.due[self.index], format!("Stream.of(step{})", self.index + 1));
+        let is_class = |due: &Expected| matches!(due, Expected::Class(_));
+        if matches!(step, Step::Race { .. })
+            && self.scenario.entries.iter().any(Entry::guards_packages)
+            && due.iter().any(is_refusal)
+            && due.iter().any(is_class)
+        {
+            let shown = format!("Arrays.toString({all}.map(each -> show(each)).toArray())");
+            let some = |condition: &str| format!("check({all}.anyMatch(each -> {condition}), {shown});");
+            let remark = comment("Whichever thread comes first keeps the other out of the package.");
+            vec![remark, some("each instanceof Class"), some("each instanceof SecurityException")]
+        } else if matches!(step, Step::Race { .. }) {
+            due.iter().enumerate().flat_map(|(position, due)| self.answer(position, due)).collect()
         } else {
             self.answer(self.position(), &self.deviation.expected)
         }
