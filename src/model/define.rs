@@ -6,6 +6,7 @@ use super::builtin::builtin;
 use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
+use crate::profile::Capability;
 use crate::rules::Fact;
 use crate::scenario::names::{is_unusual, package};
 use crate::scenario::{Class, Defect, FileDamage, ManifestForm};
@@ -20,14 +21,15 @@ pub fn as_resolution_error(errors: Errors) -> Errors {
 
 /// What is wrong with a file that has `defect`, and the error for it. `UnsupportedClassVersionError` is a kind of
 /// `ClassFormatError`, but not the other way round.
-fn refusal(defect: Defect) -> (Fact, ErrorKind) {
+fn refusal(defect: Defect) -> (Fact, Errors) {
     use Defect as D;
     let fact = match defect {
         D::FutureVersion | D::AncientVersion | D::PreviewVersion | D::MinorVersion => {
-            return (Fact::BadVersion, ErrorKind::Version);
+            return (Fact::BadVersion, ErrorKind::Version.into());
         }
-        D::WrongName => return (Fact::Misnamed, ErrorKind::NoClassDef),
-        D::ModuleFlag => return (Fact::Malformed, ErrorKind::NoClassDef),
+        D::WrongName => return (Fact::Misnamed, ErrorKind::NoClassDef.into()),
+        D::ModuleFlag => return (Fact::Malformed, ErrorKind::NoClassDef.into()),
+        D::OverridesFinal => return (Fact::FinalSupertype, ErrorKind::Incompatible | ErrorKind::Verify),
         D::Truncated | D::Empty => Fact::Truncated,
         D::BadMagic => Fact::BadMagic,
         D::ExtraBytes => Fact::ExtraBytes,
@@ -37,7 +39,7 @@ fn refusal(defect: Defect) -> (Fact, ErrorKind) {
         D::IllegalClassName | D::BadMethodHandle | D::NoBootstrapMethods => Fact::BadConstantPool,
         _ => Fact::Malformed,
     };
-    (fact, ErrorKind::Format)
+    (fact, ErrorKind::Format.into())
 }
 
 impl<'a> Model<'a> {
@@ -128,6 +130,8 @@ impl<'a> Model<'a> {
             major < 49 && !class.supertypes().chain([&class.name]).all(|name| plain(name)),
             Unjudged::OldFileOddName,
         );
+        let knows_object = self.target.has(Capability::JdkClasses) && self.target.has(Capability::Supertypes);
+        self.unsure_if(class.defect == Some(Defect::OverridesFinal) && !knows_object, Unjudged::NotDeclared);
         let too_new = (major > self.target.release + 44).then_some(Defect::FutureVersion);
         let mut errors = Errors::new();
         for defect in class.defect.into_iter().chain(too_new) {

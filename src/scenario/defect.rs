@@ -99,6 +99,8 @@ pub enum Defect {
     WrongAttributeLength,
     /// It has two `SourceFile` attributes.
     RepeatedAttribute,
+    /// It overrides the final `Object.notify`.
+    OverridesFinal,
 }
 
 impl Defect {

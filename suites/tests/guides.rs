@@ -46,7 +46,9 @@ fn the_java_guide_goes_from_a_jar_to_a_passing_job() {
             .code()
             .unwrap()
     };
-    assert_eq!(blocks(page, "sh").iter().map(run).collect::<Vec<_>>(), [1, 0, 0, 0]);
+    // `long.rs` has the test that fetches JaCoCo.
+    let commands = blocks(page, "sh").into_iter().filter(|command| !command.contains("jacoco")).collect::<Vec<_>>();
+    assert_eq!(commands.iter().map(run).collect::<Vec<_>>(), [1, 0, 0, 0]);
     assert!(folder.path().join("loadercheck.xml").exists());
 }
 

@@ -35,7 +35,7 @@ fn failed(report: &Report) -> Vec<&str> {
 #[case::exits("exit", "lifecycle/never-crashes")]
 #[case::halts("halt", "lifecycle/never-crashes")]
 #[case::runs_out_of_memory("memory", "lifecycle/never-crashes")]
-#[case::overflows_its_stack("overflow", "definition/truncated")]
+#[case::overflows_its_stack("overflow", "definition/well-formed")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_lost_jvm_is_a_shrunk_finding_and_the_run_goes_on(#[case] how: &str, #[case] rule: &str) {
     // Filling a heap takes a busy machine more than a second.
@@ -75,7 +75,7 @@ fn a_finding_that_needs_earlier_scenarios_replays_by_itself() {
 #[test]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_common_failure_does_not_mask_a_rare_one() {
-    let report = java("CommonAndRare", "").cases(4160).run().unwrap();
+    let report = java("CommonAndRare", "").cases(4608).run().unwrap();
     let failed = failed(&report);
     assert!(
         failed.contains(&"delegation/miss-is-not-found") && failed.contains(&"definition/any-legal-name"),

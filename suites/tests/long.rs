@@ -237,14 +237,44 @@ fn guidance_finds_deep_faults_in_half_the_time(#[values(0, 1, 2, 3, 4, 5, 6, 7)]
     assert!(guided * 2.0 <= random);
 }
 
+/// JaCoCo's agent, fetched into `folder`.
+fn jacoco_agent(folder: &std::path::Path) -> std::path::PathBuf {
+    let mut maven = std::process::Command::new("mvn");
+    maven.args(["-B", "-q", "dependency:copy", "-Dartifact=org.jacoco:org.jacoco.agent:0.8.16:jar:runtime"]);
+    assert!(maven.arg("-DoutputDirectory=.").current_dir(folder).status().unwrap().success());
+    folder.join("org.jacoco.agent-0.8.16-runtime.jar")
+}
+
+#[test]
+#[ignore = "fetches JaCoCo with Maven"]
+fn a_report_lists_the_code_that_never_ran() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "public class Modes extends java.net.URLClassLoader {
+        public Modes(java.net.URL[] path, ClassLoader parent) { super(path, parent); }
+        boolean quiet;
+        public void hush() { quiet = true; }
+        @Override public java.net.URL findResource(String name) {
+            if (quiet)
+                return null;
+            return super.findResource(name);
+        }
+    }";
+    std::fs::write(folder.path().join("Modes.java"), source).unwrap();
+    assert!(support::jdk_tool("javac").arg("Modes.java").current_dir(&folder).status().unwrap().success());
+    let (classpath, jacoco) = (Some(folder.path().into()), Some(jacoco_agent(folder.path())));
+    let subject = Subject::java(&JavaLoader { classpath, jacoco, ..JavaLoader::new("Modes") }).unwrap();
+    let report = Check::new(subject).profile(Profile::parent_first()).strict(true).cases(160).run().unwrap();
+    let unreached: Vec<_> = report.unreached.iter().flatten().map(ToString::to_string).collect();
+    assert_eq!(unreached, ["Modes.hush, all of it, from line 4", "Modes.findResource, line 7"]);
+    assert!(report.exit_code() == 0 && report.to_string().contains(&unreached[0]), "{report}");
+}
+
 /// The agent must see the loader's code, and leave the scenarios' classes alone.
 #[test]
 #[ignore = "fetches JaCoCo with Maven"]
 fn jacoco_steers_a_campaign_and_raises_no_alarm() {
     let folder = tempfile::tempdir().unwrap();
-    let mut maven = std::process::Command::new("mvn");
-    maven.args(["-B", "-q", "dependency:copy", "-Dartifact=org.jacoco:org.jacoco.agent:0.8.16:jar:runtime"]);
-    assert!(maven.arg("-DoutputDirectory=.").current_dir(folder.path()).status().unwrap().success());
+    let agent = jacoco_agent(folder.path());
     let fixture = support::by_policy("sound").into_iter().find(|each| each.class == "ChildFirstLoader").unwrap();
     let corpus = |jacoco, cases| {
         let (subject, corpus) =
@@ -260,7 +290,7 @@ fn jacoco_steers_a_campaign_and_raises_no_alarm() {
             .map(|file| file.unwrap().file_name())
             .collect::<BTreeSet<_>>()
     };
-    let agent = || Some(folder.path().join("org.jacoco.agent-0.8.16-runtime.jar"));
+    let agent = || Some(agent.clone());
     assert_eq!(corpus(None, 48), corpus(None, 48));
     assert_ne!(corpus(None, 48), corpus(agent(), 48));
     corpus(agent(), 8_000);

@@ -81,6 +81,7 @@ fn rarer_requests_are_judged(#[case] history: &str) {
 #[case("e0 = jar signer=one p.A | L0 load p.A -> NotFound", "classpath/signed-jars")]
 #[case("e0 = @r(empty) | L0 resource r -> none", "resources/empty-files")]
 #[case("e0 = p.A(defect=no-superclass) | L0 load p.A -> L0/e0", "definition/well-formed")]
+#[case("e0 = p.A(defect=overrides-final) | L0 load p.A -> L0/e0", "linkage/final-superclass")]
 #[case("e0 = p.A(defect=module-flag) | L0 load p.A -> Format", "definition/well-formed")]
 #[case("e0 = p.A(defect=final-interface) | L0 load p.A -> L0/e0", "definition/illegal-flags")]
 #[case("e0 = p.A(defect=illegal-field-flags) | L0 load p.A -> L0/e0", "definition/illegal-flags")]

@@ -1,8 +1,9 @@
 //! The checks that cafebabe makes, and those that build on its parse.
 
 use cafebabe::attributes::{AttributeData, CodeData};
+use cafebabe::constant_pool::LiteralConstant;
 use cafebabe::descriptors::{FieldDescriptor, FieldType, ReturnDescriptor};
-use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseOptions};
+use cafebabe::{ClassFile, FieldAccessFlags, FieldInfo, MethodAccessFlags, MethodInfo, ParseOptions};
 
 use super::cursor::{Checked, ensure};
 use super::flags;
@@ -17,6 +18,7 @@ pub fn check(masked: &[u8], descriptor_bytes: usize) -> Result<(), String> {
     let class = cafebabe::parse_class_with_options(masked, &options).map_err(|error| error.to_string())?;
     // cafebabe ignores what follows a complete descriptor.
     ensure(parsed_descriptor_bytes(&class) == descriptor_bytes, "extra characters in a descriptor")?;
+    class.fields.iter().try_for_each(check_field)?;
     class.methods.iter().try_for_each(check_method)?;
     for attribute in &class.attributes {
         if let AttributeData::InnerClasses(nested) = &attribute.data {
@@ -53,6 +55,26 @@ fn slots(descriptor: &FieldDescriptor) -> usize {
         (0, FieldType::Long | FieldType::Double) => 2,
         _ => 1,
     }
+}
+
+/// A JVM ignores the `ConstantValue` of a field that is not static (JVMS 4.7.2).
+fn check_field(field: &FieldInfo) -> Checked<()> {
+    use FieldType::{Boolean, Byte, Char, Double, Float, Integer, Long, Object, Short};
+    let fits = |value: &LiteralConstant| match (value, &field.descriptor.field_type) {
+        (LiteralConstant::Integer(_), Boolean | Byte | Char | Short | Integer)
+        | (LiteralConstant::Float(_), Float)
+        | (LiteralConstant::Long(_), Long)
+        | (LiteralConstant::Double(_), Double) => true,
+        (LiteralConstant::String(_) | LiteralConstant::StringBytes(_), Object(class)) => &**class == "java/lang/String",
+        _ => false,
+    };
+    let is_checked = field.access_flags.contains(FieldAccessFlags::STATIC);
+    field.attributes.iter().try_for_each(|attribute| match &attribute.data {
+        AttributeData::ConstantValue(value) if is_checked => {
+            ensure(field.descriptor.dimensions == 0 && fits(value), "a constant value of another type than its field")
+        }
+        _ => Ok(()),
+    })
 }
 
 fn check_method(method: &MethodInfo) -> Checked<()> {

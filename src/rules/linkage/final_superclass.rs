@@ -3,8 +3,8 @@ use crate::rules::prelude::*;
 pub static RULE: Rule = Rule {
     id: "linkage/final-superclass",
     level: Level::Must,
-    statement: "A class that extends a final class gives `IncompatibleClassChangeError`, or `VerifyError` as on \
-        Java 8.",
+    statement: "A class that extends a final class or overrides a final method gives \
+        `IncompatibleClassChangeError`, or `VerifyError` as on Java 8.",
     stakes: "Code that relies on a class having no subclass can be subverted.",
     example: "`p.A extends p.B`, with a final `p.B`; load `p.A`.",
     fix: "The flag is stripped or not checked.",

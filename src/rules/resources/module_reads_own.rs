@@ -14,7 +14,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn law(call: Call) -> Option<Verdict> {
-    only_if(call.way()? == Way::Module)?;
+    // A loader may import from its siblings in `findResource`, which the module asks.
+    only_if(call.way()? == Way::Module && call.scenario().loaders[call.loader()].siblings.is_empty())?;
     let given = &call.scenario().loaders[call.loader()].path;
     let own @ Content::Bytes(digest) = call.lookup()?.list.iter().find(|copy| call.entry_of(copy).is_some_and(|entry| given.contains(&entry)))? else { return None };
     let is_own = |copy: &Content| copy == own || call.entry_of(copy).is_some_and(|entry| call.is_on_path(entry, call.loader()));

@@ -105,6 +105,7 @@ impl ClassFile {
             Defect::TooManyParameters => (usual, "m", &*many),
             Defect::ConstructorWithResult => (PUBLIC, "<init>", "()I"),
             Defect::InstanceInitialiser => (0, "<clinit>", "()V"),
+            Defect::OverridesFinal => (PUBLIC, "notify", "()V"),
             Defect::NativeWithCode => (usual | NATIVE, "m", "()V"),
             Defect::RepeatedMethod
             | Defect::NoCode
