@@ -71,6 +71,7 @@ pub enum Feature {
     Redeployment,
     EveryPath,
     GrowingPath,
+    Cleanup,
 }
 
 use Feature as F;
@@ -107,7 +108,7 @@ impl Feature {
             F::AddEntries => C::AddEntry.into(),
             F::Redeploys | F::Redeployment => C::Redeploy.into(),
             F::Closing => C::Close.into(),
-            F::Release => C::Close | C::Descriptors,
+            F::Release | F::Cleanup => C::Close | C::Descriptors,
             F::Collect => C::Collect.into(),
             F::Monitors => C::Jvm | C::Parallel | C::LockOwners,
             F::Races => C::Races.into(),
@@ -272,6 +273,7 @@ pub static THEMES: &[Theme] = &[
     theme(&["resources", "lifecycle"], enum_set!(F::Redeployment), enum_set!()),
     theme(&["resources", "classpath"], enum_set!(F::EveryPath), enum_set!()),
     theme(&["concurrency"], enum_set!(F::GrowingPath), enum_set!(F::PackageRace)),
+    theme(&["lifecycle"], enum_set!(F::Cleanup), enum_set!()),
 ];
 
 impl Theme {

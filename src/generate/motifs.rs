@@ -25,6 +25,7 @@ pub enum Motif {
     Redeployment,
     EveryPath,
     GrowingPath,
+    Cleanup,
 }
 
 impl Motif {
@@ -39,6 +40,7 @@ impl Motif {
             (Feature::Redeployment, Self::Redeployment),
             (Feature::EveryPath, Self::EveryPath),
             (Feature::GrowingPath, Self::GrowingPath),
+            (Feature::Cleanup, Self::Cleanup),
         ];
         motifs.into_iter().find(|(feature, _)| features.contains(*feature)).map(|(_, motif)| motif)
     }
@@ -52,7 +54,7 @@ impl Motif {
             Self::EveryDefect => vec![Entry::new(kind, Defect::all().map(defective))],
             Self::AcrossLoaders => across_loaders_entries(kind, target),
             Self::PackageRace => package_race_entries(choices, target),
-            Self::Redeployment => redeployment_entries(kind, target),
+            Self::Redeployment | Self::Cleanup => redeployment_entries(kind, target),
             Self::EveryPath => every_path_entries(target),
             Self::GrowingPath => vec![Entry::new(kind, [Class::new("p.A")])],
         }
@@ -70,6 +72,7 @@ impl Motif {
             Self::Redeployment => redeployment(choices, root, target),
             Self::EveryPath => every_path(choices, root, target),
             Self::GrowingPath => growing_path(choices, root),
+            Self::Cleanup => cleanup(choices, root, target),
         }
     }
 }
@@ -293,4 +296,16 @@ fn every_path(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene
 fn growing_path(choices: &mut Choices<'_>, root: Parent) -> Scene {
     let name = if choices.percent(85) { "p.B" } else { "p.A" };
     (vec![Loader::new(root, [0])], vec![Step::load_by(Route::Growing, 0, name)])
+}
+
+/// One loader opens an entry, which it has from the start or was given later, and is closed.
+fn cleanup(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
+    let entry = usize::from(choices.percent(75));
+    let is_added = target.has(Capability::AddEntry) && choices.percent(50);
+    let asks = [Step::load(0, "p.A"), Step::load(0, "p.B"), Step::resource(0, "r.txt")];
+    let asks = asks.into_iter().take(2 + usize::from(target.has(Capability::Resources)));
+    let mut steps = Vec::from_iter(is_added.then_some(Step::AddEntry { loader: 0, entry }));
+    steps.extend(asks.filter(|_| choices.percent(60)));
+    steps.push(Step::Release);
+    (vec![Loader::new(root, [if is_added { 0 } else { entry }])], steps)
 }

@@ -23,7 +23,12 @@ pub fn expect_listed(call: Call<'_>, has_place: impl Fn(&Entry) -> Option<bool>)
         let url = spelling(url);
         let (Some(due), Some(root)) = (entry.and_then(&has_place), url.strip_suffix(name)) else { continue };
         let wanted = format!("{root}{place}");
-        let is_listed = listed.iter().any(|url| *url == wanted || !due && format!("jar:{url}!/") == wanted);
+        let is_wanted = |url: &String| {
+            // `File.toURI` ends a folder with a slash, and programs get the same `File` from either spelling.
+            let is_same_folder = url.starts_with("file:") && url.strip_suffix('/') == Some(&wanted);
+            *url == wanted || is_same_folder || !due && format!("jar:{url}!/") == wanted
+        };
+        let is_listed = listed.iter().any(is_wanted);
         if is_listed != due || due && first.is_empty() {
             return expect(false, if due { Due::Listed(copy) } else { Due::NotListed(copy) });
         }

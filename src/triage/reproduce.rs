@@ -6,7 +6,7 @@ use super::trial::{Effort, Isolation, Runner};
 use super::violation::Violation;
 use crate::error::Result;
 use crate::report::Rate;
-use crate::scenario::{Pause, Scenario, Step};
+use crate::scenario::{Class, Entry, Loader, Pause, Scenario, Step};
 use crate::shrink::{edited, up_to_step};
 
 /// A failure that shows this many more times in a row is taken to show every time.
@@ -83,7 +83,7 @@ pub fn rate(runner: &mut Runner<'_>, violation: &Violation, isolation: Isolation
 }
 
 /// The failure of `violations`, shown every time by a new copy of the subject once other scenarios come first: their own
-/// a second time, or the `earlier` ones of the search, oldest first.
+/// a second time, one that defines the same name, or the `earlier` ones of the search, oldest first.
 pub fn after_other_scenarios(
     runner: &mut Runner<'_>,
     violations: &[&Violation],
@@ -92,11 +92,12 @@ pub fn after_other_scenarios(
     let Some(last) = violations.last() else { return Ok(None) };
     let twice =
         violations.iter().map(|&violation| (after_closing(&violation.scenario, &violation.scenario), violation));
+    let after_namesake = namesake(last).map(|first| (after_closing(&first, &last.scenario), *last));
     let after = |count: usize| {
         let latest = earlier.iter().rev().take(count);
         (latest.fold((*last.scenario).clone(), |later, first| after_closing(first, &later)), *last)
     };
-    let mut candidates: Vec<_> = twice.chain([2, 8, 24, 64].map(after)).collect();
+    let mut candidates: Vec<_> = twice.chain(after_namesake).chain([2, 8, 24, 64].map(after)).collect();
     candidates.dedup_by(|(one, _), (other, _)| one == other);
     let effort = Effort { isolation: Isolation::Isolated, attempts: 1, repeats: 3 };
     for (candidate, violation) in candidates {
@@ -110,6 +111,15 @@ pub fn after_other_scenarios(
         }
     }
     Ok(None)
+}
+
+/// A loader like the first of `violation`, which defines a plain class of the name that was asked for. What left the state
+/// behind may lie too far back in the search to be run again.
+fn namesake(violation: &Violation) -> Option<Scenario> {
+    let (name, scenario) = (&violation.deviation().ask.as_ref()?.name, &violation.scenario);
+    let entry = Entry::new(scenario.entries.first()?.kind, [Class::new(name.clone())]);
+    let loaders = vec![Loader::new(scenario.loaders.first()?.parent, [0])];
+    Some(Scenario::new(loaders, vec![entry], vec![Step::load(0, name.clone())])).filter(|it| it.validate().is_ok())
 }
 
 /// `first` as a process ran it, closing included, and then `later`.

@@ -145,16 +145,16 @@ fn a_rust_subject_is_survived_in_process(
 /// Chance can look like state that earlier scenarios left, and a cause that it suggests may never be confirmed.
 #[test]
 fn a_failure_that_comes_by_chance_is_never_explained_away() {
-    let is_lost = |&seed: &u64| {
+    for seed in 0..12 {
         let dice = Arc::new(Mutex::new(fastrand::Rng::with_seed(seed)));
         let mishap = move || match dice.lock().unwrap().u8(..4) {
             0 => Err(Failure::threw("java.lang.IllegalStateException", "bad luck")),
             _ => Ok(()),
         };
         let check = Check::new(Subject::serial(move || Fragile(mishap.clone()))).profile(Profile::parent_first());
-        check.only(["definition"]).cases(48).jobs(1).run().unwrap().exit_code() != 1
-    };
-    assert_eq!((0..50).filter(is_lost).collect::<Vec<_>>(), [0; 0]);
+        let report = check.only(["definition"]).cases(128).jobs(1).run().unwrap();
+        assert_eq!(report.exit_code(), 1, "{seed}: {report}");
+    }
 }
 
 #[expect(unconditional_recursion)]

@@ -35,7 +35,7 @@ fn classes_come_from_ancestors(subject: &Subject) {
 }
 
 fn reference() -> Check {
-    Check::new(Subject::reference(Order::ParentFirst)).profile(Profile::parent_first()).cases(416).jobs(1)
+    Check::new(Subject::reference(Order::ParentFirst)).profile(Profile::parent_first()).cases(1728).jobs(1)
 }
 
 fn java_loader(name: &str) -> support::JavaFixture {

@@ -192,7 +192,7 @@ fn enumeration_has_each_scenario_once() {
 /// No scenario with fewer loaders, classes or loads than a shrunk one breaks its rule.
 #[rstest]
 #[case(Profile::child_first(), "delegation/declared-order")]
-#[case(Profile::new([Source::Own]), "delegation/miss-is-not-found")]
+#[case(Profile::new([Source::Own]), "delegation/hidden-stays-hidden")]
 #[case(Profile::new([Source::Parent]), "delegation/miss-is-not-found")]
 fn shrunk_counterexamples_are_the_smallest(#[case] profile: Profile, #[case] rule: &str, #[values(1, 2, 3)] seed: u64) {
     let profile =
