@@ -12,17 +12,6 @@ use crate::scenario::{
     Class, Code, Damage, Defect, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Name, Resource, Signer,
 };
 
-/// The defects that damage in transit or a wrong build gives. Each of the others has its place in a motif.
-const COMMON_DEFECTS: &[Defect] = &[
-    Defect::Truncated,
-    Defect::Empty,
-    Defect::BadMagic,
-    Defect::ExtraBytes,
-    Defect::FutureVersion,
-    Defect::IllegalFlags,
-    Defect::BadConstantPool,
-    Defect::WrongName,
-];
 pub const MANIFEST_FORMS: &[ManifestForm] = &[ManifestForm::Last, ManifestForm::LineFeeds, ManifestForm::LowerCase];
 pub const JAR_NAMES: &[&str] = &[
     "a b.jar",
@@ -206,7 +195,7 @@ impl Entries<'_, '_> {
         class.package_private = self.roll(Feature::Access, if position == 0 { 55 } else { 25 });
         if self.roll(Feature::Defects, 30) || self.choices.percent(1) {
             class.defect = Some(if self.target.has(Capability::FormatChecks) {
-                self.choices.pick(COMMON_DEFECTS)
+                self.choices.pick(&Defect::COMMON)
             } else {
                 Defect::WrongName
             });

@@ -104,6 +104,18 @@ pub enum Defect {
 }
 
 impl Defect {
+    /// Those that damage in transit or a wrong build gives.
+    pub(crate) const COMMON: [Self; 8] = [
+        Self::Truncated,
+        Self::Empty,
+        Self::BadMagic,
+        Self::ExtraBytes,
+        Self::FutureVersion,
+        Self::IllegalFlags,
+        Self::BadConstantPool,
+        Self::WrongName,
+    ];
+
     /// Every defect.
     pub fn all() -> impl Iterator<Item = Self> {
         EnumSet::<Self>::all().into_iter()
@@ -113,14 +125,7 @@ impl Defect {
     pub(super) fn least_version(self) -> u16 {
         match self {
             Self::ModuleFlag | Self::InstanceInitialiser => 53,
-            Self::Truncated
-            | Self::Empty
-            | Self::BadMagic
-            | Self::ExtraBytes
-            | Self::FutureVersion
-            | Self::IllegalFlags
-            | Self::BadConstantPool
-            | Self::WrongName => 45,
+            _ if Self::COMMON.contains(&self) => 45,
             _ => 52,
         }
     }

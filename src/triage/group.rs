@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::traits::{Attribute, Detail, WAYS_OF_ASKING};
 use super::{Finding, Recurrence, Traits};
 use crate::rules::{Aspect, Fact, Symptom};
+use crate::scenario::Defect;
 use crate::shrink::size;
 
 /// Two values of one attribute may well be two faults. This many are taken for one that is about the attribute.
@@ -50,8 +51,12 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
         }
     }
     for cause in &mut causes {
-        let votes =
-            |member: usize| cause.iter().filter(|&&other| findings[other].rule.id == findings[member].rule.id).count();
+        // Rare defects are many, and would outvote those that a user is likely to meet.
+        let voters: Vec<_> = cause.iter().map(|&each| findings[each]).filter(|each| !has_rare_defect(each)).collect();
+        let votes = |member: usize| {
+            let is_voter = !has_rare_defect(findings[member]);
+            (is_voter, voters.iter().filter(|voter| voter.rule.id == findings[member].rule.id).count())
+        };
         let first = findings[cause[0]];
         let leaders = (0..cause.len()).filter(|&place| {
             let member = findings[cause[place]];
@@ -63,6 +68,11 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
         cause[..=head].rotate_right(1);
     }
     causes
+}
+
+fn has_rare_defect(finding: &Finding) -> bool {
+    let classes = finding.witness.scenario.entries.iter().flat_map(|entry| &entry.classes);
+    classes.filter_map(|class| class.defect).any(|defect| !Defect::COMMON.contains(&defect))
 }
 
 fn parts(finding: &Finding) -> usize {

@@ -35,7 +35,7 @@ fn failed(report: &Report) -> Vec<&str> {
 #[case::exits("exit", "lifecycle/never-crashes")]
 #[case::halts("halt", "lifecycle/never-crashes")]
 #[case::runs_out_of_memory("memory", "lifecycle/never-crashes")]
-#[case::overflows_its_stack("overflow", "definition/well-formed")]
+#[case::overflows_its_stack("overflow", "definition/truncated")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_lost_jvm_is_a_shrunk_finding_and_the_run_goes_on(#[case] how: &str, #[case] rule: &str) {
     // Filling a heap takes a busy machine more than a second.
