@@ -56,15 +56,14 @@ impl<'a> Model<'a> {
         let is_malformed = self.layout.entries[file.entry].manifest.form == Some(ManifestForm::Malformed);
         self.unsure_if(is_malformed, Unjudged::MalformedManifest);
         // A loader that says "not found" for such a file goes on to the next copy.
-        let may_pass_over = is_malformed || class.damage == Some(FileDamage::Tampered);
+        let may_pass_over = is_malformed || class.damage.is_some();
         self.unsure_if(may_pass_over && self.has_another_copy(name, file), Unjudged::DamagedFile);
         match class.damage {
             Some(FileDamage::Uninflatable) => {
                 self.note(Fact::Uninflatable);
-                let has_more = self.copies(node, self.layout.class_candidates(name), name).nth(1).is_some();
                 // A reader that goes by the size has no cause to inflate an empty file.
                 let is_empty = class.defect == Some(Defect::Empty);
-                self.unsure_if(has_more || is_empty || self.layout.guards_packages(), Unjudged::DamagedFile);
+                self.unsure_if(is_empty || self.layout.guards_packages(), Unjudged::DamagedFile);
                 self.doubt_since(first_touched, first_package);
                 return NOT_FOUND;
             }

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::rules::Fact;
 use crate::scenario::names::{class_file, package};
-use crate::scenario::{Class, Damage, Entry, EntryKind, FileDamage, ManifestForm};
+use crate::scenario::{Class, Damage, Defect, Entry, EntryKind, FileDamage, ManifestForm};
 
 /// A file that may answer to a name.
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +96,12 @@ impl<'a> Layout<'a> {
     /// Folders are listed with no candidates, with and without their last slash.
     fn resources(&self) -> &HashMap<String, Vec<Candidate>> {
         self.resources.get_or_init(|| {
-            let classes = self.classes.iter().map(|(name, files)| (class_file(name), files.clone()));
+            let as_resource = |file: &Candidate| Candidate {
+                empty: self.class(file.entry, file.file).defect == Some(Defect::Empty),
+                ..*file
+            };
+            let classes =
+                self.classes.iter().map(|(name, files)| (class_file(name), files.iter().map(as_resource).collect()));
             let mut index: HashMap<String, Vec<Candidate>> = classes.collect();
             for (entry, content) in self.entries.iter().enumerate() {
                 for (position, file) in content.resources.iter().enumerate() {

@@ -170,6 +170,9 @@ impl<'a> Replayer<'a> {
         let failed = loads
             .iter()
             .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
+        // The model does not foresee the failures of steps that it leaves unjudged.
+        let failed =
+            failed || seen.loads.iter().any(|answer| answer.error() == Some(crate::history::ErrorKind::Format));
         self.past |= facts_where([
             (failed, Fact::AfterFailure),
             (matches!(step, Step::Dispose { .. }), Fact::OtherClosed),

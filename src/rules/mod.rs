@@ -76,8 +76,8 @@ families! {
         package_lookup, signers, signed_jars, damaged_files, duplicate_files, jar_comments,
         malformed_manifest, symbolic_links;
     resources: served, declared_order, stream_agrees, list_in_order, lists_every_copy, lists_each_once, url_opens,
-        miss_is_empty, no_escape, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
-        empty_files, jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
+        miss_is_empty, no_escape, empty_files, class_file_agrees, any_name, module_finds_own, module_reads_own, odd_names_harmless,
+        jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
         url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps,
         streams_follow_files, dot_segments, files_are_no_folders, date_known, folders_open;
     lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,

@@ -36,17 +36,14 @@ pub fn jar(entry: &Entry, files: &[(String, Vec<u8>)]) -> Vec<u8> {
         writer.body.extend(LAUNCH_SCRIPT);
     }
     let (mut folders, uninflatable) = (HashSet::new(), entry.damaged_paths(FileDamage::Uninflatable));
+    let usual = if entry.stored { Packing::Stored } else { Packing::Deflated };
     for (path, bytes) in files {
         for (end, _) in path.match_indices('/').filter(|_| !entry.no_directories) {
             if folders.insert(&path[..=end]) {
                 writer.add(&path[..=end], &[], Packing::Stored);
             }
         }
-        let packing = match (uninflatable.contains(path), entry.stored) {
-            (true, _) => Packing::Uninflatable,
-            (false, true) => Packing::Stored,
-            (false, false) => Packing::Deflated,
-        };
+        let packing = if uninflatable.contains(path) { Packing::Uninflatable } else { usual };
         writer.add(path, bytes, packing);
         // The JDK takes a jar with two manifests for unsigned.
         if entry.duplicates && (path.ends_with(".class") || !is_reserved(path)) {
@@ -54,7 +51,7 @@ pub fn jar(entry: &Entry, files: &[(String, Vec<u8>)]) -> Vec<u8> {
         }
     }
     for filler in 0..if entry.crowded { u16::MAX } else { 0 } {
-        writer.add(&format!("filler{filler:x}"), &[], Packing::Stored);
+        writer.add(&format!("filler{filler:x}"), &[], usual);
     }
     let jar = writer.finish();
     if entry.prefixed && !has_zip64_records { [LAUNCH_SCRIPT, &jar].concat() } else { jar }

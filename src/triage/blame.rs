@@ -103,7 +103,10 @@ pub fn questions(minimum: &Violation) -> Vec<Question> {
     let simpler = simpler.map(|(question, may_miss)| Question::last_step_of(&question, may_miss));
     // Where "not found" is a right answer, a loader that cannot say it fails for any name.
     let deviation = minimum.deviation();
-    let may_be_absent = matches!(deviation.expected, Expected::Throws(errors) if errors.contains(ErrorKind::NotFound));
+    let may_be_absent = match deviation.expected {
+        Expected::Throws(errors) => errors.contains(ErrorKind::NotFound),
+        ref other => matches!(other, Expected::ClassOrMiss),
+    };
     let plain_miss = deviation.ask.as_ref().filter(|_| may_be_absent).map(|ask| Question {
         failure: Some(minimum.kind.failure.clone()),
         ..Question::last_step_of(&ending(Step::load_by(ask.route, ask.loader, "p.Z")), true)

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::traits::{Attribute, Detail, WAYS_OF_ASKING};
 use super::{Finding, Recurrence, Traits};
+use crate::history::Answer;
 use crate::rules::{Aspect, Fact, Symptom};
-use crate::scenario::Defect;
+use crate::scenario::{Defect, Step};
 use crate::shrink::size;
 
 /// Two values of one attribute may well be two faults. This many are taken for one that is about the attribute.
@@ -23,8 +24,10 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
             || need_the_same_oddity(a, b)
             || differ_in_a_route(a, b)
             || is_deadlock_on_the_monitor(a, b)
+            || throw_the_same(a, b)
             || has_the_trigger_of(a, b)
-            || differ_in_a_value(a, b) && values() >= MANY_VALUES
+            || spoil_a_use_alike(a, b)
+            || differ_in_a_value(a, b) && (values() >= MANY_VALUES || a.rule == b.rule && has_rare_defect(b))
     };
     let mut order: Vec<_> = (0..findings.len()).collect();
     order.sort_by_cached_key(|&each| {
@@ -158,12 +161,35 @@ fn need_the_same_oddity(a: &Finding, b: &Finding) -> bool {
         && telling_details(first).all(|each| second.details.contains(each))
 }
 
+/// A use of a resource fails with the exception of another use or of a plain lookup, or as that way does for other files.
+fn spoil_a_use_alike(a: &Finding, b: &Finding) -> bool {
+    let (first, second) = (&a.trigger.failure, &b.trigger.failure);
+    let way = |finding: &Finding| match finding.witness.scenario.steps.get(finding.witness.case.step) {
+        Some(Step::Use { way, .. }) => Some(*way),
+        _ => None,
+    };
+    second.aspect == Aspect::Use
+        && (Aspect::RESOURCES | Aspect::Use).contains(first.aspect)
+        && first.thrown == second.thrown
+        && (first.thrown.is_some() || first == second && way(a) == way(b))
+}
+
 /// A loader that needs its own monitor deadlocks on it.
 fn is_deadlock_on_the_monitor(a: &Finding, b: &Finding) -> bool {
     let wanted =
         |finding: &Finding| finding.witness.observation.stuck.iter().map(|each| each.lock.clone()).collect::<Vec<_>>();
     (a.trigger.failure.aspect, b.trigger.failure.aspect) == (Aspect::Deadlock, Aspect::Monitor)
         && wanted(b).iter().any(|lock| wanted(a).contains(lock))
+}
+
+/// Both are one exception with one message, of a class that no rule expects.
+fn throw_the_same(a: &Finding, b: &Finding) -> bool {
+    let thrown =
+        |finding: &Finding| match finding.witness.observation.loads.get(finding.witness.deviation().position)? {
+            answer @ Answer::Threw(thrown) if answer.error().is_none() => Some(thrown.clone()),
+            _ => None,
+        };
+    a.rate.is_some() == b.rate.is_some() && thrown(a).is_some_and(|it| !it.message.is_empty()) && thrown(a) == thrown(b)
 }
 
 /// Without those that one fault has in many forms.

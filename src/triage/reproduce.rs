@@ -6,7 +6,7 @@ use super::trial::{Effort, Isolation, Runner};
 use super::violation::Violation;
 use crate::error::Result;
 use crate::report::Rate;
-use crate::scenario::{Class, Entry, Loader, Pause, Scenario, Step};
+use crate::scenario::{Class, Entry, Loader, Pause, Route, Scenario, Step};
 use crate::shrink::{edited, up_to_step};
 
 /// A failure that shows this many more times in a row is taken to show every time.
@@ -37,7 +37,8 @@ pub fn every_time(runner: &mut Runner<'_>, violation: &Violation, isolation: Iso
         Effort { isolation, attempts: 1, repeats: if violation.kind.failure.is_fatal() { 0 } else { REPEATS } };
     let scenario = up_to_guilty_step(violation);
     let unforced = scenario.has_unforced_race();
-    let is_race = matches!(scenario.steps.get(violation.case.step), Some(Step::Race { .. }));
+    let guilty = scenario.steps.get(violation.case.step);
+    let is_race = matches!(guilty, Some(Step::Race { .. } | Step::Load { route: Route::Growing, .. }));
     let points = if unforced { &Pause::COMMON[..] } else { &[] };
     let forced = points.iter().flat_map(|&point| [false, true].map(|reversed| forced(&scenario, point, reversed)));
     // Later steps can tell the model what kind of loader it is judging.
@@ -59,9 +60,13 @@ pub fn up_to_guilty_step(violation: &Violation) -> Scenario {
     up_to_step(&violation.scenario, if fatal { violation.scenario.steps.len() } else { violation.case.step })
 }
 
+/// A growing path cannot be forced, so it is left out to see whether the failure needs it.
 fn forced(scenario: &Scenario, point: Pause, reversed: bool) -> Scenario {
     edited(scenario, |copy| {
         for step in &mut copy.steps {
+            if let Step::Load { route: route @ Route::Growing, .. } = step {
+                *route = Route::Direct;
+            }
             if let Step::Race { threads } = step
                 && threads.iter().all(|ask| ask.pause.is_none())
             {

@@ -200,6 +200,8 @@ impl Traits {
             for entry in &entries {
                 for class in entry.classes.iter().filter(|class| *class.name == *name) {
                     self.note_class(class);
+                    // A class can be kept out by its own jar's seal or signature, or by another's.
+                    self.details.extend(entry.guards_packages().then(|| detail(Attribute::Manifest, "guard")));
                     holders.push(entry.kind);
                 }
             }

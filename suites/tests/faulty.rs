@@ -24,7 +24,7 @@ fn stable(report: &Report, rule: &str) -> String {
         None => line.to_owned(),
     };
     text.lines()
-        .filter(|line| !line.contains("  at ") && !line.starts_with("  replay"))
+        .filter(|line| !line.contains("  at ") && !line.starts_with("  replay") && !line.starts_with("  flaky"))
         .map(line)
         .collect::<Vec<_>>()
         .join("\n")
@@ -47,7 +47,7 @@ fn assert_caught(name: &str, rule: &str, check: Check, since: u16) {
     assert_eq!(report.rule(rule).unwrap().status, Status::Failed, "{name} is charged to another rule:\n{report}");
     let result = report.rule(rule).unwrap();
     let found = result.counterexample.as_ref().unwrap();
-    assert_eq!(found.flaky, None, "{result}");
+    assert!(found.flaky.is_none() || found.content.has_unforced_race(), "{result}");
     assert!(found.loaders <= 4 && found.classes <= 4 && found.steps <= 3, "{result}");
     if report.release == SNAPSHOT_RELEASE {
         if std::env::var_os("LOADERCHECK_UPDATE").is_some() {
