@@ -65,7 +65,7 @@ jobs:
           - cargo test --release --test pairs --test verdicts -- --ignored --nocapture
           - cargo install --locked cargo-fuzz && suites/tools/fuzz/run 600
           - suites/tools/agreement/run
-          - suites/third-party/java/run.py --seeds 4160
+          - suites/third-party/java/run.py --seeds 4608
           - .ci/nightly/install
           - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:

@@ -307,5 +307,6 @@ fn cleanup(choices: &mut Choices<'_>, root: Parent, target: &Target) -> Scene {
     let mut steps = Vec::from_iter(is_added.then_some(Step::AddEntry { loader: 0, entry }));
     steps.extend(asks.filter(|_| choices.percent(60)));
     steps.push(Step::Release);
-    (vec![Loader::new(root, [if is_added { 0 } else { entry }])], steps)
+    let has_entry = !is_added || !target.has(Capability::EmptyPath);
+    (vec![Loader::new(root, Vec::from_iter(has_entry.then_some(if is_added { 0 } else { entry })))], steps)
 }

@@ -84,7 +84,9 @@ fn entry(key: &str, value: &impl Serialize) -> String {
 
 fn fault(exception: &Exception) -> Option<String> {
     let mut packages = exception.packages.iter().chain(&exception.exact_packages);
-    if exception.patterns().next().is_none() {
+    if !exception.resources.is_empty() && exception.resource_order.is_none() {
+        Some("an exception with resources needs a resource-order".into())
+    } else if exception.patterns().next().is_none() && (exception.resources.is_empty() || exception.order.is_some()) {
         Some("this exception needs prefixes, packages or exact-packages".into())
     } else if exception.order.is_none() && exception.resource_order.is_none() {
         Some("this exception needs an order or a resource-order".into())

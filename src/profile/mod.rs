@@ -61,6 +61,9 @@ pub struct Exception {
     /// Whole packages without their subpackages.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exact_packages: Vec<String>,
+    /// Single resources, by their whole names, such as `META-INF/plugin.xml`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resources: Vec<String>,
     /// The order for classes; `None` leaves classes alone.
     #[serde(default, with = "file::optional_order", skip_serializing_if = "Option::is_none")]
     pub order: Option<Vec<Source>>,
@@ -195,7 +198,10 @@ impl Profile {
 
     /// Where the resource `name` is looked for.
     pub fn resource_order(&self, name: &str) -> &[Source] {
-        let matching = self.exceptions.iter().filter(|exception| exception.matches(name, b'/'));
+        let matching = self
+            .exceptions
+            .iter()
+            .filter(|exception| exception.matches(name, b'/') || exception.resources.iter().any(|each| each == name));
         let special = matching.filter_map(|exception| exception.resource_order.as_deref()).next();
         special.or(self.resource_order.as_deref()).unwrap_or(&self.order)
     }

@@ -8,7 +8,7 @@ use enumset::{EnumSet, enum_set};
 
 use crate::rules::Fact;
 use crate::scenario::names::{array_element, element, is_binary_name, is_plain_path};
-use crate::scenario::{Class, Entry, EntryKind, Scenario, Step};
+use crate::scenario::{Class, Entry, EntryKind, Scenario, Step, Way};
 
 /// What the model's facts are too coarse to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -224,6 +224,11 @@ impl Traits {
         }
         holders.into_iter().for_each(|kind| self.note(Attribute::Container, kind));
         entries.into_iter().for_each(|entry| self.note_entry(entry));
+        // To have a manifest, a jar must say something in it. A step that only looks the file up does not care what.
+        if matches!(step, Step::Use { way: Way::Manifest, .. }) {
+            self.facts -= Fact::ClassPath | Fact::Sealed | Fact::Signed | Fact::ManifestForm | Fact::MalformedManifest;
+            self.details.retain(|(attribute, _)| *attribute != Attribute::Manifest);
+        }
     }
 
     /// The entries of the step's loaders and of those that they need; all, for a step that names none.

@@ -21,6 +21,16 @@ fn a_package_that_is_left_to_the_parent_is_inferred() {
     assert_eq!(profile.resource_order("javax/p/r.txt"), [Source::Parent, Source::OwnIfAbsent]);
 }
 
+#[test]
+fn an_exception_can_name_single_resources() {
+    let read =
+        |keys: &str| Profile::from_toml("profile".as_ref(), &format!("except = [{{ resources = ['a.xml'], {keys} }}]"));
+    let profile = read("resource-order = ['parent']").unwrap();
+    assert_eq!(profile.resource_order("a.xml"), [Source::Parent]);
+    assert_eq!(profile.resource_order("p/a.xml"), [Source::Parent, Source::Own]);
+    assert!(read("order = ['parent']").unwrap_err().to_string().contains("needs a resource-order"));
+}
+
 #[rstest]
 #[case("OwnAsFallback", "", "resource-order = ['parent', 'self-if-absent']")]
 #[case("Picky", "", "capabilities.broken-entries = false")]

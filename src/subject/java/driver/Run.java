@@ -191,9 +191,15 @@ final class Run {
             }
             return suite;
         }
-        ClassLoader loader = subject.create(path, parent);
-        // What a constructor does to the thread is not the next lookup's doing.
-        thread.restoreContext();
+        // A constructor may take the context loader for a null parent, as Jetty's does.
+        thread.setContextClassLoader(Worker.USUAL_CONTEXT);
+        ClassLoader loader;
+        try {
+            loader = subject.create(path, parent);
+        } finally {
+            // What a constructor does to the thread is not the next lookup's doing.
+            thread.restoreContext();
+        }
         Thread.interrupted();
         for (ClassLoader sibling : siblings) {
             require(subject.link(loader, sibling));
