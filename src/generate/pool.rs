@@ -55,7 +55,7 @@ pub const ODD: &[&str] =
 pub static MALFORMED_ARRAYS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let names = [
         "[", "[V", "[[V", "[X", "[i", "[II", "[L", "[L;", "[Lp.A", "[p.A", "[p.A;", "[Lp/A;", "[Lp.A;;", "[Lp.A;x",
-        "[Lp..A;", "[L[I;",
+        "[Lp..A;", "[L[I;", "[Lp.;", "[L.p.A;", "[Lp.A[];", "[LLp.A;;",
     ];
     names.into_iter().map(str::to_owned).chain(["[".repeat(256) + "I"]).collect()
 });

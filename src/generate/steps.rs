@@ -7,7 +7,7 @@ use super::choices::Choices;
 use super::features::Feature;
 use super::pool::{MALFORMED_ARRAYS, Pool};
 use crate::profile::{Capability, NullParent, Target};
-use crate::scenario::names::class_file;
+use crate::scenario::names::{class_file, is_binary_name};
 use crate::scenario::{Ask, Entry, Loader, Name, Parent, Pause, Route, Scenario, Step};
 
 pub struct Steps<'a, 'd> {
@@ -258,7 +258,8 @@ impl Steps<'_, '_> {
                 let element = if self.choices.percent(20) {
                     self.choices.pick(&["I", "B", "J", "Z"]).to_owned()
                 } else {
-                    format!("L{name};")
+                    // The malformed arrays are a fixed list, so that a baseline can have them all.
+                    format!("L{};", if is_binary_name(&name) { &name } else { "p.A" })
                 };
                 Step::load_by(Route::ForName, loader, "[".repeat(self.choices.pick(&[1, 1, 1, 2, 3])) + &element)
             }
@@ -279,7 +280,7 @@ impl Steps<'_, '_> {
 
     fn resource(&mut self, loader: usize, class: &str) -> Step {
         let name = match self.choices.below(100) {
-            0..20 if crate::scenario::names::is_binary_name(class) => class_file(class).into(),
+            0..20 if is_binary_name(class) => class_file(class).into(),
             20..40 => self.choices.pick(&self.pool.stray_resources),
             _ => self.choices.pick(&self.pool.resources),
         };

@@ -3,13 +3,13 @@
 use super::entries::{FOLDER_NAMES, JAR_NAMES, MANIFEST_FORMS};
 use super::pool::{MALFORMED_ARRAYS, ODD, ODD_RESOURCES, UNUSUAL, UNUSUAL_RESOURCES};
 use crate::profile::Capability;
-use crate::scenario::names::class_file;
-use crate::scenario::{Damage, Defect, EntryKind, Loader, Name, Parent, Resource, Scenario, Step};
+use crate::scenario::names::{class_file, package};
+use crate::scenario::{Damage, Defect, Entry, EntryKind, Loader, Manifest, Name, Parent, Resource, Scenario, Step};
 use crate::shrink::edited;
 
 const DAMAGES: [Damage; 4] = [Damage::Missing, Damage::Empty, Damage::Junk, Damage::Truncated];
 
-/// Each differs in one defect, one odd name, one awkward file name or one kind of damage. Some are not valid.
+/// Each differs in one defect, one odd name, one awkward file name, one manifest or one kind of damage. Some are not valid.
 /// None needs what the subject lacks, going by `has`.
 pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<Scenario> {
     let mut all = Vec::new();
@@ -58,11 +58,29 @@ pub fn variations(scenario: &Scenario, has: impl Fn(Capability) -> bool) -> Vec<
                     .map(|&form| edited(scenario, |copy| copy.entries_mut()[index].manifest.form = Some(form))),
             );
         }
+        if let Some(other) = said_elsewhere(entry) {
+            all.push(edited(scenario, |copy| copy.entries_mut()[index].manifest = other));
+        }
         if entry.damage.is_some() {
             all.extend(DAMAGES.map(|damage| edited(scenario, |copy| copy.entries_mut()[index].damage = Some(damage))));
         }
     }
     all
+}
+
+/// The manifest with its main attributes and seal in a package's section, or the other way round.
+fn said_elsewhere(entry: &Entry) -> Option<Manifest> {
+    let (old, package) = (&entry.manifest, package(&entry.classes.first()?.name));
+    let bare = Manifest { attributes: false, sealed: false, section: None, section_sealed: None, ..old.clone() };
+    match old.section {
+        Some(_) if old.section_sealed == Some(true) => Some(Manifest { sealed: true, ..bare }),
+        Some(_) => Some(Manifest { attributes: true, ..bare }),
+        None => (old.attributes || old.sealed).then(|| Manifest {
+            section: Some(package.into()),
+            section_sealed: old.sealed.then_some(true),
+            ..bare
+        }),
+    }
 }
 
 /// With a resource in place of each class, and a lookup in place of each load. `None` if it has no load.

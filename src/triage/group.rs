@@ -206,5 +206,7 @@ fn differ_in_a_value(a: &Finding, b: &Finding) -> bool {
         attributes.dedup();
         attributes
     };
-    a.trigger.failure == b.trigger.failure && !attributes(a).is_empty() && attributes(a) == attributes(b)
+    // Each way of using a resource has code of its own to go wrong in.
+    let is_same_use = a.trigger.failure.aspect != Aspect::Use || a.rule == b.rule;
+    a.trigger.failure == b.trigger.failure && is_same_use && !attributes(a).is_empty() && attributes(a) == attributes(b)
 }
