@@ -24,7 +24,7 @@ fn a_package_has_one_signer(#[case] history: &str) {
 #[case::uninflatable("e0 = jar p.A(damage=uninflatable) p.B | L0 load p.A -> NotFound | L0 load p.B -> L0/e0")]
 #[case::another_exception("e0 = jar p.A(damage=uninflatable) | L0 load p.A -> NPE => Class:Threw")]
 #[case::a_later_copy("e0 = jar p.A(damage=uninflatable) | L0 = e0 e1 | L0 load p.A -> L0/e1 => ?DamagedFile")]
-#[case::the_childs_copy("e0 = jar p.A(damage=uninflatable) | L1 = <L0 e1 | L1 load p.A -> L1/e1")]
+#[case::the_childs_copy("e0 = jar p.A(damage=uninflatable) | L1 = <L0 e1 | L1 load p.A -> L1/e1 => ?DamagedFile")]
 #[case::a_seal("e0 = jar sealed p.A(damage=uninflatable) | L0 load p.A -> Security => ?DamagedFile")]
 #[case::malformed_manifest(
     "e0 = jar form=malformed p.A p.B p.C | L0 load p.A -> L0/e0 => ?MalformedManifest
