@@ -41,17 +41,14 @@ pub struct Prober<'a> {
     pub session: &'a mut Session,
     pub abilities: &'a Target,
     pub plain_setup: PlainSetup,
+    /// How many class names have been made up.
+    pub names_used: u32,
 }
 
 /// An observation, with the file behind its class, its URL, its stream and the first of its list.
 pub struct Seen {
     pub observation: Observation,
     pub files: [Option<FileId>; 4],
-}
-
-/// A class and a resource within `package`.
-fn names(package: &str) -> (String, String) {
-    (format!("{package}.p.A"), format!("{}/p/r.txt", package.replace('.', "/")))
 }
 
 /// Without a mark, a loader's number stands for its entry's.
@@ -113,10 +110,16 @@ impl Prober<'_> {
         Ok(profile)
     }
 
+    /// A class and a resource within `package`. The class is new, in case the subject remembers the names it has met.
+    fn names(&mut self, package: &str) -> (String, String) {
+        self.names_used += 1;
+        (format!("{package}.p.A{}", self.names_used), format!("{}/p/r.txt", package.replace('.', "/")))
+    }
+
     /// Gives `package` the orders that it is seen to have, unless they would excuse a fault. An exception `within`
     /// another comes first.
     fn except(&mut self, profile: &mut Profile, package: &str, within: bool) -> Result<bool> {
-        let (class, resource) = names(package);
+        let (class, resource) = self.names(package);
         let order = self.order_of(Wanted::Class, package)?.filter(|order| order != profile.class_order(&class));
         // Shielding a package from a child-first loader is a design. Own classes first in a parent-first one is a hole.
         let is_hole = |order: &Vec<Source>| order[0] == Source::Own && profile.order[0] == Source::Parent;
@@ -140,13 +143,13 @@ impl Prober<'_> {
 
     /// For each package, whose class comes back where both have one, only the subject, and only its parent.
     fn screen(&mut self, packages: &[&str]) -> Result<Vec<[Option<usize>; 3]>> {
-        let classes: Vec<_> = packages.iter().map(|package| Class::new(names(package).0)).collect();
         let mut winners = vec![[None; 3]; packages.len()];
         for (column, held) in [[true, true], [false, true], [true, false]].into_iter().enumerate() {
+            let classes: Vec<_> = packages.iter().map(|package| Class::new(self.names(package).0)).collect();
             let loads = classes.iter().map(|class| Step::load(1, class.name.clone())).collect();
             let executed = self
                 .session
-                .run_one(&self.pair(Entry::new(self.plain_setup.kind, classes.clone()), held, loads), Mode::Shared)?;
+                .run_one(&self.pair(Entry::new(self.plain_setup.kind, classes), held, loads), Mode::Shared)?;
             for (winner, seen) in winners.iter_mut().zip(&executed.history.observations) {
                 winner[column] = class_file(seen, &executed).map(|file| file.entry);
             }
@@ -164,7 +167,7 @@ impl Prober<'_> {
     }
 
     fn contest(&mut self, wanted: Wanted, package: &str, held: [bool; 2]) -> Result<Seen> {
-        let (class, resource) = names(package);
+        let (class, resource) = self.names(package);
         let file = Resource { name: resource.as_str().into(), ..Resource::default() };
         let full = Entry { resources: vec![file], ..Entry::new(self.plain_setup.kind, [Class::new(class.as_str())]) };
         let step = match wanted {

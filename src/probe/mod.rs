@@ -50,7 +50,7 @@ pub fn probe(
 ) -> Result<Probed> {
     let (abilities, plain_setup) = abilities(session, subject)?;
     started();
-    let mut prober = infer::Prober { session, abilities: &abilities, plain_setup };
+    let mut prober = infer::Prober { session, abilities: &abilities, plain_setup, names_used: 0 };
     let dictionary = subject.jvm.as_ref().map(|jvm| jvm.dictionary()).unwrap_or_default();
     let profile = declared.cloned().map_or_else(|| prober.order(&dictionary), Ok)?;
     let limits = limits::find(&mut prober, declared)?;

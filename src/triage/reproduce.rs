@@ -1,5 +1,6 @@
 //! Gets a violation to show again: as it was, with its race forced, by chance, or after other scenarios.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::trial::{Effort, Isolation, Runner};
@@ -19,6 +20,7 @@ pub const LEAST_RECURRENCES: u32 = 3;
 const FATAL_RATE_RUNS: usize = 24;
 /// With this many times the runs that a failure needs on average, it is missed once in 400.
 const MARGIN: usize = 6;
+const MAX_NAMESAKES: usize = 16;
 
 /// The effort for a violation that shows every time.
 pub fn steadily(violation: &Violation, isolation: Isolation) -> Effort {
@@ -88,7 +90,7 @@ pub fn rate(runner: &mut Runner<'_>, violation: &Violation, isolation: Isolation
 }
 
 /// The failure of `violations`, shown every time by a new copy of the subject once other scenarios come first: their own
-/// a second time, one that defines the same name, or the `earlier` ones of the search, oldest first.
+/// a second time, one that defines one of the same names, or the `earlier` ones of the search, oldest first.
 pub fn after_other_scenarios(
     runner: &mut Runner<'_>,
     violations: &[&Violation],
@@ -97,7 +99,7 @@ pub fn after_other_scenarios(
     let Some(last) = violations.last() else { return Ok(None) };
     let twice =
         violations.iter().map(|&violation| (after_closing(&violation.scenario, &violation.scenario), violation));
-    let after_namesake = namesake(last).map(|first| (after_closing(&first, &last.scenario), *last));
+    let after_namesake = namesakes(last).map(|first| (after_closing(&first, &last.scenario), *last));
     let after = |count: usize| {
         let latest = earlier.iter().rev().take(count);
         (latest.fold((*last.scenario).clone(), |later, first| after_closing(first, &later)), *last)
@@ -118,13 +120,17 @@ pub fn after_other_scenarios(
     Ok(None)
 }
 
-/// A loader like the first of `violation`, which defines a plain class of the name that was asked for. What left the state
-/// behind may lie too far back in the search to be run again.
-fn namesake(violation: &Violation) -> Option<Scenario> {
-    let (name, scenario) = (&violation.deviation().ask.as_ref()?.name, &violation.scenario);
-    let entry = Entry::new(scenario.entries.first()?.kind, [Class::new(name.clone())]);
-    let loaders = vec![Loader::new(scenario.loaders.first()?.parent, [0])];
-    Some(Scenario::new(loaders, vec![entry], vec![Step::load(0, name.clone())])).filter(|it| it.validate().is_ok())
+/// For each name that the step of `violation` needs, a loader like its first that defines a plain class of that name. What
+/// left the state behind may lie too far back in the search to be run again.
+fn namesakes(violation: &Violation) -> impl Iterator<Item = Scenario> {
+    let (deviation, scenario) = (violation.deviation(), &violation.scenario);
+    let touched = deviation.touched.iter().map(|(_, name)| name);
+    let names: BTreeSet<_> = deviation.ask.iter().map(|ask| &ask.name).chain(touched).take(MAX_NAMESAKES).collect();
+    names.into_iter().filter_map(|name| {
+        let entry = Entry::new(scenario.entries.first()?.kind, [Class::new(name.clone())]);
+        let loaders = vec![Loader::new(scenario.loaders.first()?.parent, [0])];
+        Some(Scenario::new(loaders, vec![entry], vec![Step::load(0, name.clone())])).filter(Scenario::is_valid)
+    })
 }
 
 /// `first` as a process ran it, closing included, and then `later`.

@@ -74,6 +74,13 @@ fn a_finding_that_needs_earlier_scenarios_replays_by_itself() {
 
 #[test]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn what_a_loader_remembers_is_not_taken_for_its_order() {
+    let profile = java("RemembersNames", "").infer().unwrap();
+    assert_eq!(profile.to_string(), "parent-first");
+}
+
+#[test]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn a_common_failure_does_not_mask_a_rare_one() {
     let report = java("CommonAndRare", "").cases(4608).run().unwrap();
     let failed = failed(&report);
