@@ -12,6 +12,8 @@ mod patterns;
 mod recall;
 mod reproduce;
 #[cfg(test)]
+mod tables;
+#[cfg(test)]
 mod tests;
 mod traits;
 mod trial;

@@ -68,6 +68,18 @@ use crate::rules::Aspect;
     "every thread ends",
     "T1 waits for L0, held by T2"
 )]
+#[case::closing("L0 load p.A -> L0/e0 | L0 close -> +close-threw", "`close` returns", "java.io.IOException")]
+#[case::signer("e0 = jar signer=one p.A | L0 inspect p.A -> L0/e0, e0 e0 +Other", "the signer One", "the signer Other")]
+#[case::signers_differ(
+    "e0 = jar signer=one p.A | L0 inspect p.A -> L0/e0, e0 e0 +half-signed",
+    "the signer One",
+    "the signer One, and in its code source no signer"
+)]
+#[case::package_lookup(
+    "L0 inspect p.A -> L0/e0, e0 e0 +unlisted",
+    "null before, then the class's package, listed",
+    "null before, then the class's package, unlisted"
+)]
 #[case::crash("L0 load p.A -> crash", "the subject stays alive", "it aborted")]
 fn a_deviation_says_what_was_due_and_what_came(#[case] history: &str, #[case] expected: &str, #[case] observed: &str) {
     let written = Written::new(history);
