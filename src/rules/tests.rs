@@ -89,3 +89,15 @@ fn a_rule_misses_what_the_profile_denies() {
     assert!(missing(rule, &Target::new(profile.clone())).is_empty());
     assert_eq!(missing(rule, &Target::new(profile.without(Capability::MultiRelease))), Capability::MultiRelease);
 }
+
+#[rstest]
+#[case(&["a/b", "a/c-2"], true)]
+#[case(&["a/b", "a/b"], false)]
+#[case(&["a"], false)]
+#[case(&["a/"], false)]
+#[case(&["A/b"], false)]
+#[case(&["a/b/c"], false)]
+fn an_id_is_two_plain_words_and_new(#[case] ids: &[&'static str], #[case] is_valid: bool) {
+    let rules: Vec<_> = ids.iter().map(|&id| super::Rule { id, ..*RULES[0] }).collect();
+    assert_eq!(super::property::validate_ids(&Vec::from_iter(&rules)).is_ok(), is_valid);
+}

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rstest::rstest;
 
-use super::{Finding, Kind, Recurrence, Traits, Violation, blame, group};
+use super::trial::Isolation;
+use super::{Finding, Kind, Recurrence, Traits, Violation, blame, group, reproduce};
 use crate::judge::Judge;
 use crate::model::notation::Written;
 use crate::report::{Rate, describe};
@@ -148,6 +149,22 @@ macro_rules! defective {
     "0 | 1"
 )]
 #[case::a_plain_trigger_explains_nothing(&[LOST, "e0 = @r.txt | L0 resource r.txt -> none"], "0 | 1")]
+#[case::a_jar_and_one_file_name_in_it(
+    &["e0 = jar file-name=a+b.jar p.A | L0 load p.A -> NotFound", "e0 = jar file-name=a+b.jar @r.txt | L0 resource r.txt -> NPE"],
+    "0 1"
+)]
+#[case::any_size_that_is_large(
+    &["e0 = p.A(padding=70000) | L0 load p.A -> Format", "e0 = @r.txt(padding=2000) | L0 resource r.txt -> junk"],
+    "0 1"
+)]
+#[case::a_deadlock_on_the_monitor(
+    &["race L0 load p.A, L0 load p.A -> L0/e0, L0/e0 +stuck", "L0 load p.A monitor-held -> L0/e0 +stuck"],
+    "0 1"
+)]
+#[case::the_smaller_leads(
+    &["e0 = jar zip64 p.A p.B p.C | L0 load p.A -> NotFound", "e0 = jar zip64 p.A | L0 load p.B -> NotFound | L0 load p.A -> NotFound"],
+    "1 0"
+)]
 #[case::two_routes(&["L0 child p.B -> null", "L0 resolve p.B -> null"], "0 1")]
 #[case::wrong_names(&[defective!("wrong-name", "p.B=L0"), "L0 load p.a -> p.A=L0/e0"], "1 0")]
 #[case::chance_on_two_routes(&["?L0 load p.A -> NotFound", "?L0 for-name p.A -> NPE"], "0 1")]
@@ -201,6 +218,7 @@ fn a_minimum_is_asked_plainer_questions() {
         "e0 = p.A p.B | L0 inspect p.B -> L0/e0, e0 e0 | L0 load p.A -> NotFound",
         "e0 = p.A p.B | race L0 load p.A, L0 load p.B -> L0/e0, NotFound",
         "L0 = suite !p.A | L1 = <L0 e0 | L1 load p.A -> L1/e0",
+        "e0 = jar multi-release p.A(final) p.A(final,release=9) | L0 load p.A -> NotFound",
         "L0 load p/B -> NPE",
         "e0 = @r.txt | e1 = @r.txt | L0 = e0 e1 | L0 resource r.txt -> e0, e0, e0",
         "e0 = @r.txt | e1 = | L0 = e0 e1 | L0 use r.txt text -> e0; junk",
@@ -219,4 +237,18 @@ fn a_minimum_is_asked_plainer_questions() {
     insta::with_settings!({ snapshot_path => ".", prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("questions", text);
     });
+}
+
+#[rstest]
+#[case(96, 12)]
+#[case(5, 231)]
+#[case(0, 384)]
+fn a_rarer_failure_gets_more_attempts(#[case] failed: u32, #[case] attempts: usize) {
+    assert_eq!(reproduce::patiently(Rate { failed, runs: 192 }, Isolation::Shared).attempts, attempts);
+}
+
+#[test]
+fn the_thread_that_lost_a_race_is_the_one_that_is_shown() {
+    let lost = violation("race L0 load p.A, L0 load p.A -> L0/e0, L0/e0'");
+    assert_eq!((lost.deviation().position, lost.deviation().laws.is_empty()), (1, false));
 }

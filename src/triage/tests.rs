@@ -35,6 +35,8 @@ enum Fault {
     Once,
     /// When a thread is held on entering `definePackage`.
     Race,
+    /// In every other run of a race, and at that pause if it is the only step.
+    LoneRace,
     /// A silence that ends if it is waited out.
     Slow,
 }
@@ -88,6 +90,10 @@ impl Script {
                 F::Stateful => class.name.starts_with("z.") && closed,
                 F::Once => self.runs == 0,
                 F::Race => ask.pause == Some(Pause::Package) || self.runs == 0,
+                F::LoneRace => match ask.pause {
+                    Some(pause) => pause == Pause::Package && scenario.steps.len() == 1,
+                    None => matches!(scenario.steps[step], Step::Race { .. }) && self.runs.is_multiple_of(2),
+                },
                 F::Slow => isolation != Isolation::Fresh,
             }
     }
@@ -298,4 +304,13 @@ fn a_silence_that_ends_when_it_is_waited_out_is_no_violation() {
     let mut triage = Triage::default();
     let ends = search(&mut triage, &mut Script::new(&[F::Slow]), &[loading(jar(), [Class::new("p.A")])]);
     assert_eq!((ends.len(), ends[0].1, triage.findings.len()), (1, None, 0));
+}
+
+/// A race that fails by chance among other steps may be forced once it stands alone.
+#[test]
+fn a_race_is_forced_after_shrinking_too() {
+    let race = Step::Race { threads: vec![crate::scenario::Ask::new(0, "p.A"); 2] };
+    let scenario = loading(jar(), [Class::new("p.A"), Class::new("p.B")]);
+    let found = findings(&[F::LoneRace], &[Scenario { steps: vec![Step::load(0, "p.B"), race], ..scenario }]);
+    assert_eq!(found.iter().map(|each| each.recurrence).collect::<Vec<_>>(), [Recurrence::Always]);
 }

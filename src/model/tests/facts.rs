@@ -87,6 +87,10 @@ fn last_facts(history: &str) -> String {
 #[case::corrupt_entry("e0 = jar junk | L0 load p.A -> NotFound", "Miss CorruptEntry")]
 #[case::deleted_entry("delete e0 | L0 load p.A -> NotFound", "Miss MissingEntry")]
 #[case::class_path("e0 = jar class-path=e1 | e1 = p.A | L0 load p.A -> L0/e1", "Own Folder ClassPath")]
+#[case::class_path_of_a_class_path(
+    "e0 = jar class-path=e1 | e1 = jar class-path=e2 | e2 = p.A | L0 load p.A -> L0/e2",
+    "Own Folder ClassPath"
+)]
 #[case::multi_release("e0 = jar multi-release p.A p.A(release=21) | L0 load p.A -> L0/e0", "Own Jar MultiRelease")]
 #[case::multi_release_elsewhere("e1 = jar multi-release p.A(release=9) | L0 load p.A -> L0/e0", "Own Folder")]
 #[case::sealed("e0 = jar sealed p.A | L0 load p.A -> L0/e0", "Own Jar Sealed")]

@@ -28,6 +28,7 @@ fn a_package_has_one_signer(#[case] history: &str) {
 #[case::no_object_to_override(
     "profile = -jdk-classes | e0 = p.A(defect=overrides-final) | L0 load p.A -> L0/e0 => ?NotDeclared"
 )]
+#[case::no_cause_is_due("e0 = p.A(extends=p.B,implements=p.C) p.C | L0 load p.A -> NoClassDef +without-cause")]
 #[case::a_seal("e0 = jar sealed p.A(damage=uninflatable) | L0 load p.A -> Security => ?DamagedFile")]
 #[case::malformed_manifest(
     "e0 = jar form=malformed p.A p.B p.C | L0 load p.A -> L0/e0 => ?MalformedManifest

@@ -71,6 +71,6 @@ fn one_by_one(request: &Request, position: usize) -> Option<Request> {
         return None;
     }
     let loads = threads.iter().map(|ask| Step::load_by(ask.route, ask.loader, ask.name.clone()));
-    steps.extend(loads.map(|step| Command::new(step)));
+    steps.extend(loads.map(Command::new));
     Some(Request { steps, ..request.clone() })
 }
