@@ -176,7 +176,7 @@ pub static THEMES: &[Theme] = &[
     theme(CORE, enum_set!(F::Routes | F::Survey), EVERYDAY),
     theme(
         &["resources"],
-        enum_set!(F::Resources),
+        enum_set!(F::Resources | F::Routes),
         enum_set!(F::NullParents | F::Confusable | F::Large | F::Lookalikes | F::OddNames | F::JdkNames | F::Contexts),
     ),
     theme(&["definition"], enum_set!(F::Defects), enum_set!(F::Supertypes | F::Routes)),

@@ -139,7 +139,7 @@ fn campaign(corpus: &Path, faults: &[Fault]) -> u8 {
 #[test]
 fn a_campaign_fails_on_what_is_new_and_on_what_comes_back() {
     let corpus = tempfile::tempdir().unwrap();
-    let (old, both) = ([Fault::LosesDefaultPackage], [Fault::LosesDefaultPackage, Fault::LosesJavax]);
+    let (old, both) = ([Fault::LosesDefaultPackage], [Fault::LosesDefaultPackage, Fault::LosesInterfaces]);
     let codes = [&old[..], &old, &both, &both, &[], &old, &old].map(|faults| campaign(corpus.path(), faults));
     assert_eq!(codes, [1, 0, 1, 0, 0, 1, 0]);
 }
