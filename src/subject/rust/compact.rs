@@ -255,7 +255,11 @@ mod tests {
         for scenario in (0..52).flat_map(|block| generator.scenarios(block * BLOCK..block * BLOCK + 1)) {
             let staged = stage.stage(&scenario).unwrap();
             let request = Request::new(&scenario, &staged);
-            let arrived = read_request(&write_request(&request).unwrap()).unwrap();
+            let Some(line) = write_request(&request) else {
+                assert!(scenario.distinct_names().iter().any(|(name, _)| name.contains('\n')));
+                continue;
+            };
+            let arrived = read_request(&line).unwrap();
             assert_eq!(format!("{arrived:?}"), format!("{request:?}"));
             runner.run(&request, |seen| {
                 if let Some(line) = write_loads(&seen.loads) {
