@@ -6,6 +6,7 @@ use rstest::rstest;
 
 use super::trial::Isolation;
 use super::{Finding, Kind, Recurrence, Traits, Violation, blame, group, reproduce};
+use crate::history::Answer;
 use crate::judge::Judge;
 use crate::model::notation::Written;
 use crate::report::{Rate, describe};
@@ -80,7 +81,7 @@ fn a_step_has_the_traits_of_what_it_reaches(#[case] history: &str, #[case] trait
 #[case::any_step("L0 load p.A -> crash", None)]
 #[case::a_miss("L0 load p.B -> crash", Some("Miss"))]
 #[case::a_defect("e0 = p.A(defect=empty) | L0 load p.A -> crash", Some("Own +Defect"))]
-#[case::the_past_is_not_foreseen("L0 load p.B -> NotFound | L0 load p.C -> crash", Some("Miss"))]
+#[case::the_past_is_not_foreseen("context L0 | L0 load p.C -> crash", Some("Miss"))]
 fn a_search_goes_around_what_it_can_foresee(#[case] history: &str, #[case] traits: Option<&str>) {
     assert_eq!(trigger(history).traits.foreseeable().as_ref().map(words).as_deref(), traits);
 }
@@ -165,6 +166,19 @@ macro_rules! defective {
     &["e0 = jar zip64 p.A p.B p.C | L0 load p.A -> NotFound", "e0 = jar zip64 p.A | L0 load p.B -> NotFound | L0 load p.A -> NotFound"],
     "1 0"
 )]
+#[case::one_oddity_and_one_symptom(
+    &["e0 = p.A$B | L0 for-name p.A$B -> NPE", "e0 = p.A$B | L0 child p.A$B -> NPE | L0 child p.A$B -> NPE"],
+    "0 1"
+)]
+#[case::wrong_names_in_any_circumstance(
+    &["e0 = jar zip64 p.A | L0 load p.A -> p.B=L0/e0", "e0 = p.A(final) | L0 load p.A -> p.B=L0/e0"],
+    "1 0"
+)]
+#[case::a_detail_alone_is_special(&[lost!("p.A$B"), "e0 = @p/A$B.txt | L0 resource p/A$B.txt -> junk"], "0 1")]
+#[case::crashes_that_need_one_detail(
+    &["e0 = p.A(final) | L0 load p.A -> crash", "e0 = p.A(final,count) | L0 load p.A -> crash"],
+    "0 1"
+)]
 #[case::two_routes(&["L0 child p.B -> null", "L0 resolve p.B -> null"], "0 1")]
 #[case::wrong_names(&[defective!("wrong-name", "p.B=L0"), "L0 load p.a -> p.A=L0/e0"], "1 0")]
 #[case::chance_on_two_routes(&["?L0 load p.A -> NotFound", "?L0 for-name p.A -> NPE"], "0 1")]
@@ -219,6 +233,9 @@ fn a_minimum_is_asked_plainer_questions() {
         "e0 = p.A p.B | race L0 load p.A, L0 load p.B -> L0/e0, NotFound",
         "L0 = suite !p.A | L1 = <L0 e0 | L1 load p.A -> L1/e0",
         "e0 = jar multi-release p.A(final) p.A(final,release=9) | L0 load p.A -> NotFound",
+        "e0 = p.A | e1 = p.B | L0 = e0 e1 | L0 resource p/A.class -> none",
+        "e0 = p.A(extends=p.B) | L0 load p.A -> NoClassDef +without-cause",
+        "L0 cast p.A L0 p.A -> L0/e0, L0/e0, no",
         "L0 load p/B -> NPE",
         "e0 = @r.txt | e1 = @r.txt | L0 = e0 e1 | L0 resource r.txt -> e0, e0, e0",
         "e0 = @r.txt | e1 = | L0 = e0 e1 | L0 use r.txt text -> e0; junk",
@@ -251,4 +268,24 @@ fn a_rarer_failure_gets_more_attempts(#[case] failed: u32, #[case] attempts: usi
 fn the_thread_that_lost_a_race_is_the_one_that_is_shown() {
     let lost = violation("race L0 load p.A, L0 load p.A -> L0/e0, L0/e0'");
     assert_eq!((lost.deviation().position, lost.deviation().laws.is_empty()), (1, false));
+}
+
+#[rstest]
+#[case("too old", "too old", 1)]
+#[case("too old", "too new", 2)]
+#[case("", "", 2)]
+fn one_foreign_exception_with_one_message_is_one_cause(
+    #[case] first: &str,
+    #[case] second: &str,
+    #[case] causes: usize,
+) {
+    let saying = |history: &str, message: &str| {
+        let mut finding = finding(history);
+        let Answer::Threw(thrown) = &mut finding.witness.observation.loads[0] else { unreachable!() };
+        thrown.message = message.into();
+        finding
+    };
+    let findings =
+        [saying(defective!("empty", "NPE"), first), saying("e0 = p.A(version=46) | L0 load p.A -> NPE", second)];
+    assert_eq!(group(&Vec::from_iter(&findings), |_, _| true).len(), causes);
 }

@@ -22,6 +22,7 @@ use crate::scenario::{Class, Entry, EntryKind, Loader, Parent, Pause, Scenario, 
 enum Fault {
     DefaultPackage,
     Dollar,
+    Plus,
     Interface,
     Zip64,
     Folder,
@@ -31,6 +32,8 @@ enum Fault {
     Flaky,
     /// For a name in `z`, once a loader has been closed.
     Stateful,
+    /// In the first run of all, and where an earlier step has loaded a sound class of that name.
+    RemembersNames,
     /// Only in the first run of all.
     Once,
     /// When a thread is held on entering `definePackage`.
@@ -77,10 +80,17 @@ impl Script {
         };
         let closed = self.has_run && isolation == Isolation::Shared
             || scenario.steps[..step].iter().any(|earlier| matches!(earlier, Step::Dispose { .. }));
+        let was_defined = |name: &str| {
+            let earlier = scenario.steps[..step].iter().flat_map(Step::asks).filter(|ask| *ask.name == *name);
+            let mut entries = earlier.flat_map(|ask| &scenario.loaders[ask.loader].path);
+            entries.any(|&entry| scenario.entries[entry].classes.contains(&Class::new(name)))
+        };
         facts.contains(Fact::Own)
             && match fault {
                 F::DefaultPackage => !class.name.contains('.'),
                 F::Dollar => class.name.contains('$'),
+                F::Plus => class.name.contains('+'),
+                F::RemembersNames => self.runs == 0 || class.defect.is_some() && was_defined(&class.name),
                 F::Interface => class.interface,
                 F::Zip64 => entry.zip64,
                 F::Folder => entry.kind == EntryKind::Folder,
@@ -313,4 +323,62 @@ fn a_race_is_forced_after_shrinking_too() {
     let scenario = loading(jar(), [Class::new("p.A"), Class::new("p.B")]);
     let found = findings(&[F::LoneRace], &[Scenario { steps: vec![Step::load(0, "p.B"), race], ..scenario }]);
     assert_eq!(found.iter().map(|each| each.recurrence).collect::<Vec<_>>(), [Recurrence::Always]);
+}
+
+#[test]
+fn each_other_odd_name_that_fails_is_a_finding_too() {
+    let found = findings(&[F::Dollar], &[loading(jar(), [Class::new("p.A$B")])]);
+    let names = |fault| findings(&[F::Dollar, fault], &[loading(jar(), [Class::new("p.A$B")])]).len();
+    assert_eq!((found.len(), names(F::Plus)), (1, 2));
+}
+
+#[test]
+fn a_known_trigger_is_told_from_others() {
+    let (mut triage, mut script) = (Triage::default(), Script::new(&[F::Dollar, F::DefaultPackage]));
+    search(&mut triage, &mut script, &[loading(jar(), [Class::new("p.A$B")])]);
+    let both = Arc::new(loading(jar(), [Class::new("p.A$B"), Class::new("A")]));
+    let known = script.once(&both, Isolation::Shared).into_iter().map(|seen| triage.knows(&seen.kind));
+    assert_eq!(known.collect::<Vec<_>>(), [true, false]);
+}
+
+/// Its traits have all been sampled, but only together with the trigger that it lacks.
+#[test]
+fn a_violation_without_the_trigger_is_no_duplicate() {
+    let zip64 = Entry { zip64: true, ..jar() };
+    let scenarios = [loading(zip64, [Class::new("p.A")]), loading(jar(), [Class::new("p.A")])];
+    let mut triage = Triage::default();
+    search(&mut triage, &mut Script::new(&[F::Zip64]), &scenarios[..1]);
+    let ends = search(&mut triage, &mut Script::new(&[F::Once]), &scenarios[1..]);
+    assert_eq!(ends[0].1, Some(1));
+}
+
+#[test]
+fn only_the_entry_of_a_rare_failure_covers_one() {
+    let scenario = [loading(Entry { zip64: true, ..jar() }, [Class::new("p.A")])];
+    let [rare, steady] = [F::Once, F::Zip64].map(|fault| findings(&[fault], &scenario).remove(0));
+    let covers = |entry: &Finding, finding: &Finding| Fingerprint::of(entry).covers_rare(finding);
+    assert_eq!([covers(&rare, &rare), covers(&rare, &steady), covers(&steady, &steady)], [true, false, false]);
+}
+
+/// The first release stored no fingerprints, so its entries go by their rule.
+#[rstest]
+#[case::last_step(["p.A", "A"], "definition/default-package", true)]
+#[case::earlier_step(["A", "p.A"], "definition/default-package", true)]
+#[case::other_rule(["p.A", "A"], "classpath/zip64-jars", false)]
+fn a_witness_without_a_fingerprint_must_break_its_rule(
+    #[case] names: [&str; 2],
+    #[case] rule: &str,
+    #[case] shows: bool,
+) {
+    let (witness, rule) = (loading(jar(), names.map(Class::new)), crate::rules::find(rule).unwrap());
+    let recalled = Triage::default().recall(&mut Script::new(&[F::DefaultPackage]), &witness, Some(rule), None);
+    assert_eq!(recalled.unwrap().is_some(), shows);
+}
+
+/// The scenario itself, run twice, never gets as far as defining the class.
+#[test]
+fn state_is_traced_to_a_loader_that_defined_the_same_name() {
+    let broken = Class { defect: Some(crate::scenario::Defect::Empty), ..Class::new("p.A") };
+    let found = findings(&[F::RemembersNames], &[loading(jar(), [broken])]);
+    assert_eq!((found[0].recurrence, found[0].witness.scenario.steps.len()), (Recurrence::Always, 2));
 }

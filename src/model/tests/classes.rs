@@ -82,6 +82,7 @@ fn a_search_follows_the_declared_order(#[case] history: &str) {
 #[case::from_the_subjects_classpath("L0 load q.B -> app => ?UnknownClass | L0 for-name [Lq.C; -> app => ?UnknownClass")]
 #[case::from_outside_though_on_the_path("L0 load p.A -> app => Class:WrongDefiner")]
 #[case::from_outside_and_not_asked_for("L0 load p.A -> q.B=app => Class:WrongName")]
+#[case::logging("L0 load java.util.logging.Logger -> boot")]
 fn the_jdk_and_the_application_are_shared(#[case] history: &str) {
     assert_notes(history);
 }

@@ -91,6 +91,10 @@ fn last_facts(history: &str) -> String {
     "e0 = jar class-path=e1 | e1 = jar class-path=e2 | e2 = p.A | L0 load p.A -> L0/e2",
     "Own Folder ClassPath"
 )]
+#[case::race_into_a_plain_package(
+    "e0 = p.A p.B | race L0 load p.A, L0 load p.B -> L0/e0, L0/e0",
+    "Own Folder RaceForSeveral"
+)]
 #[case::multi_release("e0 = jar multi-release p.A p.A(release=21) | L0 load p.A -> L0/e0", "Own Jar MultiRelease")]
 #[case::multi_release_elsewhere("e1 = jar multi-release p.A(release=9) | L0 load p.A -> L0/e0", "Own Folder")]
 #[case::sealed("e0 = jar sealed p.A | L0 load p.A -> L0/e0", "Own Jar Sealed")]
