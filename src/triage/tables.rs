@@ -81,7 +81,8 @@ fn a_step_has_the_traits_of_what_it_reaches(#[case] history: &str, #[case] trait
 #[case::any_step("L0 load p.A -> crash", None)]
 #[case::a_miss("L0 load p.B -> crash", Some("Miss"))]
 #[case::a_defect("e0 = p.A(defect=empty) | L0 load p.A -> crash", Some("Own +Defect"))]
-#[case::the_past_is_not_foreseen("context L0 | L0 load p.C -> crash", Some("Miss"))]
+#[case::the_past_is_not_foreseen("L0 load p.B -> NotFound | L0 load p.C -> crash", Some("Miss"))]
+#[case::nor_is_the_context_loader("context L0 | L0 load p.C -> crash", Some("Miss"))]
 fn a_search_goes_around_what_it_can_foresee(#[case] history: &str, #[case] traits: Option<&str>) {
     assert_eq!(trigger(history).traits.foreseeable().as_ref().map(words).as_deref(), traits);
 }

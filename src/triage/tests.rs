@@ -327,9 +327,8 @@ fn a_race_is_forced_after_shrinking_too() {
 
 #[test]
 fn each_other_odd_name_that_fails_is_a_finding_too() {
-    let found = findings(&[F::Dollar], &[loading(jar(), [Class::new("p.A$B")])]);
-    let names = |fault| findings(&[F::Dollar, fault], &[loading(jar(), [Class::new("p.A$B")])]).len();
-    assert_eq!((found.len(), names(F::Plus)), (1, 2));
+    let count = |faults: &[Fault]| findings(faults, &[loading(jar(), [Class::new("p.A$B")])]).len();
+    assert_eq!((count(&[F::Dollar]), count(&[F::Dollar, F::Plus])), (1, 2));
 }
 
 #[test]

@@ -25,10 +25,6 @@ fn a_package_has_one_signer(#[case] history: &str) {
 #[case::another_exception("e0 = jar p.A(damage=uninflatable) | L0 load p.A -> NPE => Class:Threw")]
 #[case::a_later_copy("e0 = jar p.A(damage=uninflatable) | L0 = e0 e1 | L0 load p.A -> L0/e1 => ?DamagedFile")]
 #[case::the_childs_copy("e0 = jar p.A(damage=uninflatable) | L1 = <L0 e1 | L1 load p.A -> L1/e1 => ?DamagedFile")]
-#[case::no_object_to_override(
-    "profile = -jdk-classes | e0 = p.A(defect=overrides-final) | L0 load p.A -> L0/e0 => ?NotDeclared"
-)]
-#[case::no_cause_is_due("e0 = p.A(extends=p.B,implements=p.C) p.C | L0 load p.A -> NoClassDef +without-cause")]
 #[case::a_seal("e0 = jar sealed p.A(damage=uninflatable) | L0 load p.A -> Security => ?DamagedFile")]
 #[case::malformed_manifest(
     "e0 = jar form=malformed p.A p.B p.C | L0 load p.A -> L0/e0 => ?MalformedManifest
@@ -71,6 +67,10 @@ fn a_race_into_a_sealed_package_has_some_order(#[case] history: &str) {
 )]
 #[case::a_newer_jdks_class("profile = java=8 | L0 load java.net.http.HttpClient -> NotFound => ?UnknownClass")]
 #[case::of_this_jdk("profile = java=11 | L0 load java.net.http.HttpClient -> platform")]
+#[case::no_object_to_override(
+    "profile = -jdk-classes | e0 = p.A(defect=overrides-final) | L0 load p.A -> L0/e0 => ?NotDeclared"
+)]
+#[case::no_cause_is_due("e0 = p.A(extends=p.B,implements=p.C) p.C | L0 load p.A -> NoClassDef +without-cause")]
 fn rarer_requests_are_judged(#[case] history: &str) {
     assert_notes(history);
 }
