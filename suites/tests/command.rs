@@ -131,23 +131,40 @@ fn a_finding_that_a_killed_campaign_saved_is_still_news(folder: TempDir) {
     let (folder, wrong) = (folder.path(), misdeclared(folder.path()));
     let mut command = support::command(folder);
     let mut campaign = command
-        .args(["fuzz", "--time", "1h", "--jobs", "1"])
+        .args(["fuzz", "--time", "1h", "--jobs", "1", "--seed", "20"])
         .args(wrong)
         .env("TMPDIR", folder)
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
     let findings = || folder.join("loadercheck-corpus/findings/reference").read_dir().into_iter().flatten().flatten();
-    let is_saved = |each: fs::DirEntry| {
+    let is_saved = |each: &fs::DirEntry| {
         each.file_name().to_string_lossy().starts_with("resources") && each.path().join("scenario.toml").exists()
     };
-    while !findings().any(is_saved) {
-        assert!(campaign.try_wait().unwrap().is_none());
+    let saved = loop {
+        match findings().find(is_saved) {
+            Some(saved) => break Path::new(&saved.file_name()).join("scenario.toml"),
+            None => assert!(campaign.try_wait().unwrap().is_none()),
+        }
         std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    };
     campaign.kill().and_then(|()| campaign.wait()).unwrap();
-    let again = || run(folder, &[&["fuzz", "--cases", "1", "--seed", "1"], &wrong[..]].concat()).0;
-    assert_eq!([again(), again()], [1, 0]);
+    // The moment of the kill decides what else was saved, so only this finding is followed. It may be a `should`.
+    let is_news = || {
+        let (code, text) = run(
+            folder,
+            &[&["fuzz", "--cases", "1", "--seed", "1", "--strict", "--json", "r.json"], &wrong[..]].concat(),
+        );
+        let report = report(folder, "r.json");
+        let found = report.rules.iter().flat_map(|rule| rule.counterexample.iter().chain(&rule.others));
+        let is_open = found.filter(|found| found.accepted.is_none()).any(|found| {
+            let mut paths = found.scenario.iter().chain(found.variants.iter().flat_map(|variant| &variant.scenario));
+            paths.any(|path| path.ends_with(&saved))
+        });
+        assert!(code == 1 || !is_open, "{text}");
+        is_open
+    };
+    assert_eq!([is_news(), is_news()], [true, false]);
 }
 
 #[rstest]
