@@ -174,6 +174,9 @@ pub struct ClassInfo {
     /// The mark of the file that it came from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mark: Option<Name>,
+    /// The name of its module, if that has one and the class has a mark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub module: Option<Name>,
     /// Its superclass and interfaces; for an array, its innermost element. The JDK's may be left out.
     #[serde(default, skip_serializing_if = "is_default")]
     pub supers: Vec<ClassInfo>,

@@ -51,7 +51,7 @@ pub use harness::conformance_main;
 pub use history::{ErrorKind, History, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
 pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};
-pub use rules::{Level, RULES, Rule};
+pub use rules::{Ground, Level, RULES, Rule};
 pub use run::{Check, Progress, Shard};
 pub use stage::Location;
 #[doc(hidden)]

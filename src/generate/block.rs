@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn a_survey_asks_each_loader_of_the_subject_for_each_class() {
-        let target = Target { profile: Profile::parent_first(), capabilities: EnumSet::all(), release: 17 };
+        let target = Target::new(Profile::parent_first());
         assert!(theme(0).always.contains(Feature::Survey));
         for scenario in (0..20).flat_map(|seed| Generator::new(&target, seed).scenarios(0..BLOCK)) {
             let asked: HashSet<_> =

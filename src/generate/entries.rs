@@ -32,6 +32,18 @@ pub const FOLDER_NAMES: &[&str] =
 pub const PADDINGS: &[u32] = &[9_000, 70_000, 70_000, 140_000];
 const HUGE_PADDING: u32 = 1_200_000;
 
+/// Gives each versioned class the API of its base copy, or makes it package-private if there is none, as the JAR File
+/// Specification demands.
+pub fn keep_one_api(classes: &mut [Class]) {
+    for index in 0..classes.len() {
+        let Class { release: release @ Some(_), padding, defect, damage, .. } = classes[index] else { continue };
+        let base = classes.iter().find(|base| base.release.is_none() && base.name == classes[index].name).cloned();
+        let like = base.unwrap_or_else(|| Class { package_private: true, ..classes[index].clone() });
+        // It may be no newer than its folder.
+        classes[index] = Class { release, padding, defect, damage, version: None, permits: Vec::new(), ..like };
+    }
+}
+
 pub struct Entries<'a, 'd> {
     pub choices: &'a mut Choices<'d>,
     pub features: EnumSet<Feature>,
@@ -111,6 +123,7 @@ impl Entries<'_, '_> {
         if !self.features.contains(Feature::Races) && self.roll(Feature::BadSupertypes, 80) {
             plant_bad_link(self.choices, &mut entry.classes, self.target);
         }
+        keep_one_api(&mut entry.classes);
         for name in
             self.pool.resources.iter().filter(|_| self.features.contains(Feature::Resources)).collect::<Vec<_>>()
         {
@@ -193,7 +206,7 @@ impl Entries<'_, '_> {
         };
         class.late = self.roll(Feature::Redeploys, 15);
         class.package_private = self.roll(Feature::Access, if position == 0 { 55 } else { 25 });
-        if self.roll(Feature::Defects, 30) || self.choices.percent(1) {
+        if self.roll(Feature::Defects, 30) || self.choices.percent(1) && self.target.has(Capability::ClassFiles) {
             class.defect = Some(if self.target.has(Capability::FormatChecks) {
                 self.choices.pick(&Defect::COMMON)
             } else {

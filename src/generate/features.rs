@@ -72,6 +72,7 @@ pub enum Feature {
     EveryPath,
     GrowingPath,
     Cleanup,
+    Wiring,
 }
 
 use Feature as F;
@@ -81,7 +82,10 @@ impl Feature {
         use Capability as C;
         match self {
             F::JdkNames => C::JdkClasses.into(),
-            F::Supertypes | F::BadSupertypes => C::Supertypes.into(),
+            F::Supertypes => C::Supertypes.into(),
+            F::BadSupertypes => C::Supertypes | C::ClassFiles,
+            F::Defects | F::Versions => C::ClassFiles.into(),
+            F::Wiring => C::Jvm | C::OwnedPackages,
             F::Code => C::Run.into(),
             F::JarShapes | F::Packages => C::Jars.into(),
             F::Damage => C::BrokenEntries.into(),
@@ -110,7 +114,7 @@ impl Feature {
             F::Closing => C::Close.into(),
             F::Release | F::Cleanup => C::Close | C::Descriptors,
             F::Collect => C::Collect.into(),
-            F::Monitors => C::Jvm | C::Parallel | C::LockOwners,
+            F::Monitors => C::Jvm | C::MeantParallel | C::LockOwners,
             F::Races => C::Races.into(),
             F::Constraints => C::Jvm | C::Run,
             F::LateDependency => C::Run | C::AddEntry,
@@ -274,6 +278,7 @@ pub static THEMES: &[Theme] = &[
     theme(&["resources", "classpath"], enum_set!(F::EveryPath), enum_set!()),
     theme(&["concurrency"], enum_set!(F::GrowingPath), enum_set!(F::PackageRace)),
     theme(&["lifecycle"], enum_set!(F::Cleanup), enum_set!()),
+    theme(&["modules", "delegation"], enum_set!(F::Wiring | F::Lookalikes | F::Survey), enum_set!(F::Resources)),
 ];
 
 impl Theme {

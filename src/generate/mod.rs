@@ -15,6 +15,7 @@ mod steps;
 mod strategy;
 mod uses;
 mod variations;
+mod wiring;
 
 pub use block::{BLOCK, Generator};
 pub use choices::Choices;

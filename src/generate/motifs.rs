@@ -5,13 +5,14 @@ use enumset::EnumSet;
 use super::choices::Choices;
 use super::entries::{FOLDER_NAMES, JAR_NAMES};
 use super::features::Feature;
+use super::wiring;
 use crate::profile::{Capability, Target};
 use crate::scenario::{
     Ask, Class, Code, Defect, Entry, EntryKind, Loader, Manifest, Parent, Pause, Redirect, Resource, Route, Signer,
     Step, Way,
 };
 
-type Scene = (Vec<Loader>, Vec<Step>);
+pub type Scene = (Vec<Loader>, Vec<Step>);
 
 /// Fixed entries, and a family of loaders and steps for them.
 #[derive(Clone, Copy)]
@@ -26,6 +27,7 @@ pub enum Motif {
     EveryPath,
     GrowingPath,
     Cleanup,
+    Wiring,
 }
 
 impl Motif {
@@ -41,6 +43,7 @@ impl Motif {
             (Feature::EveryPath, Self::EveryPath),
             (Feature::GrowingPath, Self::GrowingPath),
             (Feature::Cleanup, Self::Cleanup),
+            (Feature::Wiring, Self::Wiring),
         ];
         motifs.into_iter().find(|(feature, _)| features.contains(*feature)).map(|(_, motif)| motif)
     }
@@ -56,6 +59,7 @@ impl Motif {
             Self::PackageRace => package_race_entries(choices, target),
             Self::Redeployment | Self::Cleanup => redeployment_entries(kind, target),
             Self::EveryPath => every_path_entries(target),
+            Self::Wiring => wiring::entries(choices, target),
             Self::GrowingPath => vec![Entry::new(kind, [Class::new("p.A")])],
         }
     }
@@ -72,6 +76,7 @@ impl Motif {
             Self::Redeployment => redeployment(choices, root, target),
             Self::EveryPath => every_path(choices, root, target),
             Self::GrowingPath => growing_path(choices, root),
+            Self::Wiring => wiring::scene(choices, target),
             Self::Cleanup => cleanup(choices, root, target),
         }
     }

@@ -5,7 +5,7 @@ use std::mem::take;
 use enumset::EnumSet;
 
 use super::choices::Choices;
-use super::entries::Entries;
+use super::entries::{Entries, keep_one_api};
 use super::features::{Feature, THEMES};
 use super::pool::Pool;
 use super::steps::Steps;
@@ -39,6 +39,7 @@ impl<'a> Mutator<'a> {
         for _ in 0..choices.below(4) {
             let (mut changed, pool) = (base.clone(), self.pool(choices, &base, features));
             self.change_entries(choices, &mut changed, mate, features, &pool);
+            changed.entries_mut().iter_mut().for_each(|entry| keep_one_api(&mut entry.classes));
             let small = |entry: &Entry| entry.classes.len() + entry.resources.len() <= MAX_FILES;
             base = if changed.entries.iter().all(small) && changed.is_valid() { changed } else { base };
         }

@@ -11,7 +11,7 @@ use crate::scenario::names::{
     APPLICATION_CLASS, APPLICATION_RESOURCE, DECOY_NAME, DECOY_PATH, JDK_RESOURCE, NEIGHBOUR, SERVICES, is_binary_name,
     is_storable,
 };
-use crate::scenario::{Name, Scenario};
+use crate::scenario::{Name, Scenario, is_reserved};
 
 const PLAIN: &[&str] = &["p.A", "p.B", "p.C", "q.A", "p.D", "p.q.A", "q.B"];
 /// Equal by hash code, simple name, prefix, outer class, separator, suffix, or what is left of ".class".
@@ -27,8 +27,8 @@ const CONFUSABLE: &[[&str; 2]] = &[
     ["p.q", "p.q.A"],
     ["p.classes.A", "pes.A"],
     [
-        "p.a.very.deep.package.with.a.rather.long.name.that.goes.on.and.on.A",
-        "p.a.very.deep.package.with.a.rather.long.name.that.goes.on.and.on.B",
+        "p.a.very.deep.place.with.a.rather.lengthy.name.that.goes.on.and.on.A",
+        "p.a.very.deep.place.with.a.rather.lengthy.name.that.goes.on.and.on.B",
     ],
 ];
 const CASE_TWINS: [&str; 2] = ["p.A", "p.a"];
@@ -183,6 +183,18 @@ impl Pool {
             resources.extend(edges.iter().map(|name| name.replace('.', "/") + ".txt"));
             classes.extend(edges);
         }
+        let exceptions = || target.profile.exceptions.iter();
+        if let Some(class) = choices.any(&Vec::from_iter(exceptions().flat_map(|exception| &exception.classes))) {
+            let near = [class.clone(), format!("{class}$B"), format!("{class}B")];
+            classes.extend(near.into_iter().filter(|name| can_be_staged(name)));
+        }
+        if let Some(path) = choices.any(&Vec::from_iter(exceptions().flat_map(|exception| &exception.resources))) {
+            let near = match path.strip_suffix('/') {
+                Some(folder) => [format!("{folder}/r.txt"), format!("{folder}x/r.txt")],
+                None => [path.clone(), format!("{path}x")],
+            };
+            resources.extend(near.into_iter().filter(|name| is_storable(name) && !is_reserved(name)));
+        }
         let usable = |names: Vec<String>| {
             let mut unique: Vec<Name> = Vec::new();
             for name in names.into_iter().filter(|name| target.can_write(name)) {
@@ -220,6 +232,9 @@ fn edges(pattern: &str) -> Vec<String> {
     let short = &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))];
     let names =
         [format!("{stem}.A"), format!("{stem}.p.A"), format!("{stem}x.A"), format!("{short}.A"), format!("p.{stem}.A")];
-    let storable = |name: &String| is_binary_name(name) && name.len() < 150 && is_storable(name);
-    names.into_iter().filter(|name| storable(name) && !name.starts_with("java.")).collect()
+    names.into_iter().filter(|name| can_be_staged(name)).collect()
+}
+
+fn can_be_staged(class: &str) -> bool {
+    is_binary_name(class) && class.len() < 150 && is_storable(class) && !class.starts_with("java.")
 }

@@ -126,9 +126,10 @@ fn remedy(capability: Capability) -> &'static str {
         C::Descriptors => "`Adapter::close`, on a system with /proc",
         C::Collect => "`Adapter::watch`",
         C::Races | C::LockOwners => "an adapter and a `Loader` that are `Sync`, and a `Class` that is `Send`",
-        C::Http | C::Parallel => "declare it with `Profile::with`",
+        C::Imports | C::OwnedPackages => "a profile by which a package has one owner",
+        C::Http | C::Parallel | C::MeantParallel => "declare it with `Profile::with`",
         C::HiddenNames => "a profile that hides something",
-        C::Jvm | C::JavaApi | C::Signers | C::Modules => "only for Java subjects",
+        C::Jvm | C::JavaApi | C::Signers | C::Modules | C::NamedModules => "only for Java subjects",
         C::UnicodeFiles | C::CaseSensitiveFiles => "another file system",
         _ => OF_THE_LOADER,
     }

@@ -63,7 +63,9 @@ impl<'a> Objection<'a> {
 
     fn class_symptom(&self, answer: &Answer) -> Symptom {
         let (due_class, due_error) = match self.due {
-            Due::That(_) | Due::Bytes(_) | Due::Listed(_) | Due::NotListed(_) => return Symptom::Wrong,
+            Due::That(_) | Due::InModule(_) | Due::Bytes(_) | Due::Listed(_) | Due::NotListed(_) => {
+                return Symptom::Wrong;
+            }
             Due::RightName => return Symptom::WrongName,
             Due::NotDefinedBy(_) => return Symptom::WrongDefiner,
             Due::SubtypeOf(_) => return Symptom::WrongSupertype,
@@ -134,6 +136,7 @@ impl<'a> Objection<'a> {
                 Expected::Class(ExpectedClass::new(self.call.name().into(), Definer::Bootstrap))
             }
             (Due::NotDefinedBy(definer), _) => Expected::NotDefinedBy(definer),
+            (Due::InModule(entry), _) => Expected::InModule(entry),
             (Due::Throws(kind), _) => Expected::Throws(kind.into()),
             (Due::Count(count), _) => Expected::Count(count),
             (Due::Bytes(digest), _) => {
@@ -153,6 +156,12 @@ impl<'a> Objection<'a> {
 
     fn observed(&self, describer: Describer<'_>, symptom: Symptom) -> String {
         let call = self.call;
+        if let (Due::InModule(_), Some(class)) = (self.due, call.class()) {
+            return class
+                .module
+                .as_ref()
+                .map_or("one in an unnamed module".into(), |name| format!("one in the module {name}"));
+        }
         if let Some(answer) = call.answer() {
             return describer.wrong_answer(answer, symptom);
         }

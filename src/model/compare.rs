@@ -53,7 +53,7 @@ impl Comparer<'_> {
             }
             // A parent or a redirect could lead to the monitor of some loader that is serial.
             Step::Load { loader, monitor_held: true, .. }
-                if self.model.is_subject(*loader) && self.model.target.has(Capability::Parallel) =>
+                if self.model.is_subject(*loader) && self.model.target.has(Capability::MeantParallel) =>
             {
                 self.require(
                     Aspect::Monitor,

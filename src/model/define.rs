@@ -89,6 +89,10 @@ impl<'a> Model<'a> {
                 errors |= ErrorKind::Linkage;
             }
         }
+        // A loader that reads a file's contents may mend it, or trip over it in a way of its own.
+        let is_unusual = !errors.is_empty() || class.version.is_some();
+        let may_transform = self.is_subject(node) && !self.target.has(Capability::ClassFiles);
+        self.unsure_if(is_unusual && may_transform, Unjudged::NotDeclared);
         if !errors.is_empty() {
             self.doubt_since(first_touched, first_package);
             return Err(errors);
@@ -191,7 +195,7 @@ impl<'a> Model<'a> {
             (None, Some(builtin)) => (builtin.interface, builtin.is_final),
             (None, None) => (false, false),
         };
-        let mut errors = Errors::new();
+        let mut errors = self.module_errors(node, &class.name, def);
         if interface == as_superclass {
             self.note(Fact::WrongKindSupertype);
             errors |= ErrorKind::Incompatible;
@@ -203,7 +207,12 @@ impl<'a> Model<'a> {
         if let Some(sealed) = parent.filter(|parent| !parent.permits.is_empty()) {
             self.note(Fact::SealedSupertype);
             let visible = !class.package_private || package(name) == package(&class.name);
-            if !(definer == Definer::Loader(node) && visible && sealed.permits.contains(&class.name)) {
+            let module = |name| self.module_of(node, package(name));
+            if !(definer == Definer::Loader(node)
+                && module(name) == module(&class.name)
+                && visible
+                && sealed.permits.contains(&class.name))
+            {
                 errors |= ErrorKind::Incompatible;
             }
         }

@@ -105,8 +105,13 @@ impl<'a> Model<'a> {
             self.unsure_if(self.is_troublesome_above(node, name), Unjudged::HiddenAndBroken);
             self.note_if(self.is_held_above(node, self.layout.class_candidates(name), name), Fact::Hidden);
         }
-        let mut answers = order.iter().map(|&source| (source, self.ask(node, source, name)));
-        let (source, outcome) = answers.find(|(_, outcome)| *outcome != NOT_FOUND).unwrap_or((Source::Own, NOT_FOUND));
+        let mut answers = order.iter().map(|&source| {
+            let outcome = self.ask(node, source, name);
+            let is_final_miss = outcome == NOT_FOUND && self.owns(node, source, package(name));
+            self.note_if(is_final_miss && !self.layout.class_candidates(name).is_empty(), Fact::OwnedPackage);
+            (outcome != NOT_FOUND || is_final_miss).then_some((source, outcome))
+        });
+        let (source, outcome) = answers.find_map(|answer| answer).unwrap_or((Source::Own, NOT_FOUND));
         if !loader.suite && !matches!(source, Source::Own | Source::OwnIfAbsent | Source::ParentCopy) {
             self.note(if outcome.is_ok() { Fact::Delegated } else { Fact::ParentError });
         }
@@ -137,7 +142,7 @@ impl<'a> Model<'a> {
         let first = |outcome: &Outcome| *outcome != NOT_FOUND;
         match source {
             Source::Own | Source::OwnIfAbsent => self.own_path(node, name),
-            Source::Parent => match self.parent(node) {
+            Source::Parent => match self.parent(node, self.target.profile.null_parent) {
                 Parent::Loader(parent) => {
                     // Only on a JVM do children call another method than callers do.
                     self.note_if(self.is_subject(parent) && self.target.has(Capability::Jvm), Fact::AsParent);
@@ -151,21 +156,25 @@ impl<'a> Model<'a> {
             Source::SiblingPaths => {
                 siblings.iter().map(|&sibling| self.sibling_path(sibling, name)).find(first).unwrap_or(NOT_FOUND)
             }
+            Source::Imports => self.exporter(node, package(name)).map_or(NOT_FOUND, |exporter| {
+                self.note(Fact::Imported);
+                self.load(exporter, name)
+            }),
             Source::Jdk => self.builtin_class(name, Parent::Null),
             Source::Application => self.builtin_class(name, Parent::Application),
             Source::ParentCopy => self.parent_copy(node, name),
         }
     }
 
-    /// The parent that a loader really uses.
-    pub fn parent(&mut self, node: usize) -> Parent {
+    /// The parent that a loader really uses, if a null one has this `meaning`.
+    pub fn parent(&mut self, node: usize, meaning: NullParent) -> Parent {
         let parent = self.scenario.loaders[node].parent;
         if parent != Parent::Null || !self.is_subject(node) {
             return parent;
         }
         self.note_if(self.target.has(Capability::ApplicationLoader), Fact::NullParent);
         self.unsure_if(self.target.profile.null_parent == NullParent::Refused, Unjudged::NotDeclared);
-        if self.target.profile.null_parent == NullParent::System { Parent::Application } else { Parent::Null }
+        if meaning == NullParent::System { Parent::Application } else { Parent::Null }
     }
 
     fn builtin_class(&mut self, name: &'a str, root: Parent) -> Outcome {
@@ -193,12 +202,15 @@ impl<'a> Model<'a> {
 
     fn java_class(&mut self, node: usize, name: &'a str) -> Outcome {
         let root = self.scenario.chain(node).last().unwrap_or(node);
-        let root = self.parent(root);
+        let root = self.parent(root, self.target.profile.null_parent);
+        let order = &self.target.profile.order;
+        let may_lack_platform = root == Parent::Null || hides_parent(order) && !order.contains(&Source::Application);
         self.unsure_if(name == HTTP_CLIENT && self.target.release < 11, Unjudged::UnknownClass);
         match builtin(name) {
             // Since Java 9, a null parent does not reach the platform loader.
             Some(class) => {
-                self.unsure_if(class.definer == Definer::Platform && root == Parent::Null, Unjudged::JdkClassOutOfReach)
+                self.unsure_if(class.definer == Definer::Platform && may_lack_platform, Unjudged::JdkClassOutOfReach);
+                self.note_if(!self.layout.class_candidates(name).is_empty(), Fact::JavaPackage);
             }
             None if package(name) != "java.p" => self.unsure(Unjudged::UnknownClass),
             None if !self.layout.class_candidates(name).is_empty() => {

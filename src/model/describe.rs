@@ -99,6 +99,7 @@ impl Expected {
             Self::SameAs(Earlier { step, class: None, .. }) => format!("no class, as in step {}", step + 1),
             Self::SubtypeOf(earlier) => format!("a subtype of {}", Self::SameAs(earlier.clone()).words(scenario)),
             Self::Named(name) => format!("a class called {name}, or none"),
+            Self::InModule(entry) => format!("a class in the module {}", crate::scenario::names::module_name(*entry)),
             Self::NotDefinedBy(by) => format!("no class defined by {}", definer(*by)),
             Self::NoException => "any answer, and no exception".into(),
             Self::ClassOrMiss => "the class or ClassNotFoundException".into(),

@@ -82,7 +82,8 @@ impl<'a> Model<'a> {
         let outcome = self.vm_request(node, name).map_err(as_resolution_error).and_then(|def| {
             let private = self.defs[def].class.is_some_and(|class| class.package_private);
             self.note_if(private, Fact::PrivateAccess);
-            if private && !self.shares_package(def, node, self.defs[from].name) {
+            let user = self.defs[from].name;
+            if !self.module_errors(node, user, def).is_empty() || private && !self.shares_package(def, node, user) {
                 Err(ErrorKind::Access.into())
             } else {
                 Ok(def)

@@ -160,7 +160,8 @@ pub fn shape_facts(entry: &Entry) -> EnumSet<Fact> {
         (entry.manifest.form == Some(ManifestForm::Malformed), Fact::MalformedManifest),
         (entry.damage == Some(Damage::Missing), Fact::MissingEntry),
         (entry.damage.is_some_and(|damage| damage != Damage::Missing), Fact::CorruptEntry),
-        (entry.file_name.is_some(), Fact::AwkwardPath),
+        (entry.file_name.is_some() && !entry.has_odd_extension(), Fact::AwkwardPath),
+        (entry.has_odd_extension(), Fact::OddExtension),
         (entry.file_name.as_ref().is_some_and(|name| !name.is_ascii()), Fact::NonAscii),
     ])
 }

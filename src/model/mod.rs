@@ -16,6 +16,7 @@ mod layout;
 #[cfg(test)]
 pub mod notation;
 mod origin;
+mod owners;
 mod predict;
 mod race;
 mod replay;

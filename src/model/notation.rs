@@ -310,6 +310,7 @@ impl Reader<'_> {
         let is_it = |class: &Class| *class.name == *name;
         let file = from.map(|from| self.file(from, |entry| entry.classes.iter().position(is_it)));
         ClassInfo {
+            module: None,
             id: self.classes.iter().position(|known| *known == key).unwrap() as u32,
             name: name.into(),
             definer,

@@ -7,7 +7,7 @@ use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
 use crate::rules::Fact;
 use crate::scenario::Route;
-use crate::scenario::names::{Element, array_element, is_binary_name, is_storable, is_unusual, package};
+use crate::scenario::names::{Element, array_element, is_binary_name, is_java_name, is_storable, is_unusual, package};
 
 impl<'a> Model<'a> {
     pub fn request(&mut self, node: usize, name: &'a str, route: Route) -> Outcome {
@@ -117,6 +117,7 @@ impl<'a> Model<'a> {
         facts_where([
             (lookalike && builtin(name).is_none(), Fact::Lookalike),
             (is_unusual(name), Fact::UnusualName),
+            (!is_java_name(name), Fact::VmName),
             (!name.is_ascii(), Fact::NonAscii),
             (package(name).is_empty(), Fact::DefaultPackage),
         ])

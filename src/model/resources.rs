@@ -7,7 +7,7 @@ use super::state::Model;
 use super::unjudged::Unjudged;
 use crate::profile::{Capability, Source, hides_parent};
 use crate::rules::Fact;
-use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, is_storable, is_unusual};
+use crate::scenario::names::{DECOY_NAME, DECOY_PATH, SERVICES, folder, is_storable, is_unusual};
 use crate::scenario::{Entry, EntryKind, Parent};
 use crate::stage::FileId;
 
@@ -21,6 +21,11 @@ fn is_foreign(name: &str) -> bool {
             && !["META-INF/services/p.", "META-INF/x", SERVICES].iter().any(|ours| name.starts_with(ours))
 }
 
+/// `p/q/r.txt` gives `p.q`.
+fn package_of(resource: &str) -> String {
+    folder(resource).trim_end_matches('/').replace('/', ".")
+}
+
 impl Model<'_> {
     /// Every copy, as often as it is reached. `None` is the copy on the application path.
     pub fn resource_request(&mut self, node: usize, name: &str) -> Vec<Option<FileId>> {
@@ -30,6 +35,7 @@ impl Model<'_> {
             !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(name),
             Unjudged::CaseTwin,
         );
+        self.unsure_if(!self.target.has(Capability::ClassFiles) && name.ends_with(".class"), Unjudged::NotDeclared);
         if escape {
             self.unsure_if(self.layout.facts.contains(Fact::Http), Unjudged::OddResourceName);
         } else {
@@ -37,6 +43,7 @@ impl Model<'_> {
             let may_find = if odd { self.may_spell_something(name) } else { self.layout.is_folder(name) };
             self.note_if(odd || may_find, Fact::OddName);
             self.unsure_if(may_find, Unjudged::OddResourceName);
+            self.unsure_if((odd || may_find) && !self.target.has(Capability::ResourceSpellings), Unjudged::NotDeclared);
             // The JDK keeps a jar whose URL it has failed to read.
             self.jar_left_cached |= may_find;
             self.unsure_if(name.contains(|c| c > '\u{ffff}'), Unjudged::AstralName);
@@ -96,6 +103,13 @@ impl Model<'_> {
             self.find_resources_in(node, source, name, found);
             let own = matches!(source, Source::Own | Source::OwnIfAbsent);
             self.note_if(self.is_subject(node) && !own && found.len() > before, Fact::Delegated);
+            if source == Source::Imports && self.resource_exporter(node, name).is_some() {
+                self.note_if(
+                    found.len() == before && !self.layout.resource_candidates(name).is_empty(),
+                    Fact::OwnedPackage,
+                );
+                break;
+            }
         }
     }
 
@@ -103,20 +117,43 @@ impl Model<'_> {
         let siblings = &self.scenario.loaders[node].siblings;
         match source {
             Source::Own | Source::OwnIfAbsent => self.own_resources(node, name, found),
-            Source::Parent | Source::ParentCopy => match self.parent(node) {
+            Source::Parent | Source::ParentCopy => match self
+                .parent(node, self.target.profile.resource_null_parent.unwrap_or(self.target.profile.null_parent))
+            {
                 Parent::Loader(parent) => self.find_resources(parent, name, found),
                 Parent::Application => self.find_resources_in(node, Source::Application, name, found),
                 Parent::Null => {}
             },
             Source::Siblings => siblings.iter().for_each(|&sibling| self.find_resources(sibling, name, found)),
             Source::SiblingPaths => siblings.iter().for_each(|&sibling| self.own_resources(sibling, name, found)),
+            Source::Imports => {
+                if let Some(exporter) = self.resource_exporter(node, name) {
+                    self.note(Fact::Imported);
+                    self.find_resources(exporter, name, found);
+                }
+            }
             Source::Application => found.extend(application_resource(name).map(|_| None)),
             Source::Jdk => {}
         }
     }
 
+    /// Named modules import no resources.
+    fn resource_exporter(&mut self, node: usize, name: &str) -> Option<usize> {
+        if self.target.has(Capability::NamedModules) { None } else { self.exporter(node, &package_of(name)) }
+    }
+
     fn own_resources(&mut self, node: usize, name: &str, found: &mut Vec<Option<FileId>>) {
         let candidates = self.layout.resource_candidates(name);
+        if self.is_subject(node) && self.target.has(Capability::NamedModules) {
+            let (package, copies) = (package_of(name), self.copies(node, candidates, name).count());
+            self.unsure_if(copies > 1, Unjudged::ModuleOrder);
+            if copies > 0 && self.module_of(node, &package).is_some_and(|module| !module.descriptor.opens(&package)) {
+                self.note(Fact::Encapsulated);
+                if !name.ends_with(".class") {
+                    return;
+                }
+            }
+        }
         self.note_path(node, candidates, name);
         // The JDK keeps a jar that was read through a URL, even once it has been replaced.
         self.unsure_if(

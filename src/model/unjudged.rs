@@ -37,6 +37,8 @@ pub enum Unjudged {
     RaceOrder,
     SealOfUnknownPackage,
     Constraint,
+    ReadsUnnamed,
+    ModuleOrder,
     TwoErrors,
     CodeNotRun,
     InheritedFailure,
@@ -127,7 +129,7 @@ impl Unjudged {
             Self::ReleaseBefore9 => "A multi-release jar has a folder for a release before 9, on which JDKs differ.",
             Self::JdkClassOutOfReach => {
                 "The declared order does not lead to a class of the JDK: one outside `java.*` under a child-first \
-                 order, or one of the platform's under a null parent."
+                 order, or one of the platform's under a null parent or none."
             }
             Self::UnknownClass => {
                 "The answer depends on a class of the JDK or the subject that the model does not know."
@@ -147,6 +149,13 @@ impl Unjudged {
                 "A jar is sealed or signed, and loaders differ on which entry the package has. Java 8 shows an ancestor's."
             }
             Self::Constraint => "A loader constraint involves a delegated class, or more than two loaders.",
+            Self::ReadsUnnamed => {
+                "A class in a named module uses one of an unnamed module, or of the JDK outside `java.base`. Whoever \
+                 builds a layer may add such reads."
+            }
+            Self::ModuleOrder => {
+                "Several modules of one loader have a resource. The order among them is not specified."
+            }
             Self::TwoErrors => "A reference may fail with either of two errors, of which only one is remembered.",
             Self::CodeNotRun => "The adapter did not run the class's code, or the method that it calls is not there.",
             Self::LeftByFailure => "A failed load may or may not have left this supertype loaded.",

@@ -4,9 +4,10 @@ use super::PlainSetup;
 use crate::error::Result;
 use crate::history::{Answer, Content, Definer, Observation};
 use crate::profile::{Capability, Exception, NullParent, Profile, Source, Target};
-use crate::scenario::names::APPLICATION_CLASS;
-use crate::scenario::{Class, Entry, Loader, Parent, Resource, Scenario, Step};
+use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE};
+use crate::scenario::{Class, Entry, Loader, Module, Parent, Resource, Scenario, Step};
 use crate::session::{Executed, Session};
+use crate::shrink::edited;
 use crate::stage::FileId;
 use crate::subject::dictionary::Dictionary;
 use crate::subject::protocol::Mode;
@@ -39,7 +40,7 @@ enum Wanted {
 
 pub struct Prober<'a> {
     pub session: &'a mut Session,
-    pub abilities: &'a Target,
+    pub abilities: Target,
     pub plain_setup: PlainSetup,
     /// How many class names have been made up.
     pub names_used: u32,
@@ -84,16 +85,28 @@ impl Seen {
 
 impl Prober<'_> {
     pub fn order(&mut self, dictionary: &Dictionary) -> Result<Profile> {
-        let parent_first = self.winner(Wanted::Class, "p", [true, true])? != Some(OWN);
+        let has_path = self.abilities.has(Capability::Path);
+        let parent_first = !has_path || self.winner(Wanted::Class, "p", [true, true])? != Some(OWN);
         let mut profile = if parent_first { Profile::parent_first() } else { Profile::child_first() };
+        if self.abilities.has(Capability::NamedModules) {
+            profile = profile.with(Capability::NamedModules);
+        }
         // A loader that loads nothing of its own is broken, and has no special packages.
-        if self.winner(Wanted::Class, "p", [false, true])? == Some(OWN) {
+        if !has_path || self.winner(Wanted::Class, "p", [false, true])? == Some(OWN) {
             let mut packages: Vec<_> =
                 CANDIDATES.iter().copied().chain(dictionary.packages.iter().map(String::as_str)).collect();
             // A package comes before those within it.
             packages.sort_unstable();
             packages.dedup();
             let (usual, answers) = (self.screen(&["p"])?[0], self.screen(&packages)?);
+            // A loader that lets in only the commonest packages has more likely forgotten its parent.
+            let is_api = |(package, answer): (&&str, &[Option<usize>; 3])| {
+                answer[2] == Some(PARENT) && !CANDIDATES.iter().any(|common| package.starts_with(common))
+            };
+            if usual[2].is_none() && packages.iter().zip(&answers).any(is_api) {
+                profile.order = vec![Source::Own];
+            }
+            self.imports(&mut profile)?;
             let mut special: Vec<(&str, _)> = Vec::new();
             for (package, answer) in packages.into_iter().zip(answers) {
                 let outer = special
@@ -106,8 +119,30 @@ impl Prober<'_> {
                 }
             }
         }
-        profile.null_parent = self.null_parent()?;
+        self.null_parent(&mut profile)?;
         Ok(profile)
+    }
+
+    /// Adds [`Source::Imports`] if a sibling's package is the sibling's alone. Other uses of siblings are not inferred.
+    fn imports(&mut self, profile: &mut Profile) -> Result<()> {
+        let (root, kind, modular) =
+            (self.plain_setup.root, self.plain_setup.kind, self.abilities.has(Capability::NamedModules));
+        let library = Entry::new(kind, [Class::new("q.A")]);
+        let user = Entry {
+            module: modular.then(|| Module { requires: vec![0], ..Module::default() }),
+            // A module cannot have a package that it imports.
+            ..Entry::new(kind, [Class::new(if modular { "p.B" } else { "q.B" })])
+        };
+        let loaders = vec![Loader::new(root, [0]), Loader { siblings: vec![0], ..Loader::new(root, [1]) }];
+        let mut finds = |name: &str| {
+            let scenario =
+                Scenario::new(loaders.clone(), vec![library.clone(), user.clone()], vec![Step::load(1, name)]);
+            self.see(&scenario).map(|seen| seen.gave_class())
+        };
+        if profile.order[0] == Source::Own && finds("q.A")? && !finds("q.B")? {
+            profile.order.insert(usize::from(modular), Source::Imports);
+        }
+        Ok(())
     }
 
     /// A class and a resource within `package`. The class is new, in case the subject remembers the names it has met.
@@ -121,12 +156,13 @@ impl Prober<'_> {
     fn except(&mut self, profile: &mut Profile, package: &str, within: bool) -> Result<bool> {
         let (class, resource) = self.names(package);
         let order = self.order_of(Wanted::Class, package)?.filter(|order| order != profile.class_order(&class));
+        let has_path = self.abilities.has(Capability::Path);
         // Shielding a package from a child-first loader is a design. Own classes first in a parent-first one is a hole.
-        let is_hole = |order: &Vec<Source>| order[0] == Source::Own && profile.order[0] == Source::Parent;
+        let is_hole = |order: &Vec<Source>| order[0] == Source::Own && profile.order[0] == Source::Parent && has_path;
         let Some(order) = order.filter(|order| !is_hole(order)) else { return Ok(false) };
-        let resource_order = self.order_of(Wanted::Resource, package)?;
-        let resource_order =
-            resource_order.filter(|order| order != profile.resource_order(&resource) && !is_hole(order));
+        let resource_order = self.order_of(Wanted::Resource, package)?.filter(|order| !is_hole(order));
+        let resource_order = resource_order.unwrap_or_else(|| profile.resource_order(&resource).to_vec());
+        let resource_order = Some(resource_order).filter(|resource_order| *resource_order != order);
         let exception = Exception { order: Some(order), resource_order, ..Exception::default() };
         let alike = profile
             .exceptions
@@ -147,9 +183,7 @@ impl Prober<'_> {
         for (column, held) in [[true, true], [false, true], [true, false]].into_iter().enumerate() {
             let classes: Vec<_> = packages.iter().map(|package| Class::new(self.names(package).0)).collect();
             let loads = classes.iter().map(|class| Step::load(1, class.name.clone())).collect();
-            let executed = self
-                .session
-                .run_one(&self.pair(Entry::new(self.plain_setup.kind, classes), held, loads), Mode::Shared)?;
+            let executed = self.run(&self.pair(Entry::new(self.plain_setup.kind, classes), held, loads))?;
             for (winner, seen) in winners.iter_mut().zip(&executed.history.observations) {
                 winner[column] = class_file(seen, &executed).map(|file| file.entry);
             }
@@ -158,7 +192,16 @@ impl Prober<'_> {
     }
 
     pub fn see(&mut self, scenario: &Scenario) -> Result<Seen> {
-        Ok(Seen::of(&self.session.run_one(scenario, Mode::Shared)?, scenario))
+        Ok(Seen::of(&self.run(scenario)?, scenario))
+    }
+
+    fn run(&mut self, scenario: &Scenario) -> Result<Executed> {
+        self.session.run_one(&edited(scenario, |copy| self.abilities.fit(copy)), Mode::Shared)
+    }
+
+    /// Whether a class that only the parent has comes through, in any of `packages`.
+    pub fn delegates(&mut self, packages: &[&str]) -> Result<bool> {
+        Ok(self.screen(packages)?.iter().any(|answer| answer[2] == Some(PARENT)))
     }
 
     /// Whose copy of a name in `package` comes back, where parent and subject each do or do not have one.
@@ -182,12 +225,17 @@ impl Prober<'_> {
         let entries = held.map(|held| if held { full.clone() } else { Entry::new(full.kind, [Class::new("q.Z")]) });
         let parent =
             Loader { suite: self.abilities.has(Capability::Jvm), ..Loader::new(self.plain_setup.root, [PARENT]) };
-        Scenario::new(vec![parent, Loader::new(Parent::Loader(0), [OWN])], entries.into(), steps)
+        Scenario::new(
+            vec![parent, Loader::new(Parent::Loader(0), self.abilities.has(Capability::Path).then_some(OWN))],
+            entries.into(),
+            steps,
+        )
     }
 
     /// The order for `package`, if either copy comes back.
     fn order_of(&mut self, wanted: Wanted, package: &str) -> Result<Option<Vec<Source>>> {
         match self.winner(wanted, package, [true, true])? {
+            None if !self.abilities.has(Capability::Path) => return Ok(Some(vec![Source::Own])),
             Some(PARENT) => {}
             Some(_) if self.winner(wanted, package, [true, false])?.is_none() => return Ok(Some(vec![Source::Own])),
             Some(_) => return Ok(Some(vec![Source::Own, Source::Parent])),
@@ -203,17 +251,21 @@ impl Prober<'_> {
         Ok(Some(if falls_back { vec![Source::Parent, own] } else { vec![Source::Parent] }))
     }
 
-    fn null_parent(&mut self) -> Result<NullParent> {
+    fn null_parent(&mut self, profile: &mut Profile) -> Result<()> {
         if !self.abilities.has(Capability::ApplicationLoader) {
-            return Ok(NullParent::Bootstrap);
+            return Ok(());
         }
-        let seen = self.see(
-            &PlainSetup { root: Parent::Null, ..self.plain_setup }.scenario(vec![Step::load(0, APPLICATION_CLASS)]),
-        )?;
-        Ok(match (&seen.observation.refused, seen.gave_class()) {
-            (Some(_), _) => NullParent::Refused,
-            (None, true) => NullParent::System,
-            (None, false) => NullParent::Bootstrap,
-        })
+        let orphan = PlainSetup { root: Parent::Null, ..self.plain_setup };
+        let meaning = |sees_application| if sees_application { NullParent::System } else { NullParent::Bootstrap };
+        let seen = self.see(&orphan.scenario(vec![Step::load(0, APPLICATION_CLASS)]))?;
+        if seen.observation.refused.is_some() {
+            profile.null_parent = NullParent::Refused;
+            return Ok(());
+        }
+        profile.null_parent = meaning(seen.gave_class());
+        let lookup = self.see(&orphan.scenario(vec![Step::resource(0, APPLICATION_RESOURCE)]))?.observation.lookup;
+        let for_resources = lookup.map(|lookup| meaning(matches!(lookup.url[..], [Content::Bytes(_)])));
+        profile.resource_null_parent = for_resources.filter(|&other| other != profile.null_parent);
+        Ok(())
     }
 }

@@ -3,11 +3,12 @@
 use enumset::EnumSet;
 
 use super::infer::{Prober, Seen};
-use crate::error::Result;
-use crate::history::Answer;
-use crate::profile::{Capability, Profile};
-use crate::scenario::{Class, Damage, Entry, EntryKind, Loader, Manifest, Resource, Scenario, Signer, Step};
+use crate::error::{Error, Result};
+use crate::history::{Answer, ErrorKind};
+use crate::profile::{Capability, Profile, Source};
+use crate::scenario::{Class, Damage, Entry, EntryKind, Loader, Manifest, Parent, Resource, Scenario, Signer, Step};
 use crate::shrink::edited;
+use crate::subject::dictionary::Dictionary;
 
 /// A capability that the subject lacks, though its profile does not say so.
 #[derive(Clone, Debug)]
@@ -27,6 +28,61 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub(super) fn new(declared: Option<&Profile>) -> Self {
+        Self { declared: declared.map(|profile| profile.denied).unwrap_or_default(), ..Self::default() }
+    }
+
+    /// Finds out whether the subject is a filter, and stops the run if it loads nothing at all.
+    pub(super) fn find_path(
+        &mut self,
+        prober: &mut Prober<'_>,
+        declared: Option<&Profile>,
+        may_ignore_path: bool,
+        dictionary: &Dictionary,
+    ) -> Result<()> {
+        let witness = prober.plain_setup.scenario(vec![load()]);
+        if self.declared.contains(Capability::Path) {
+            prober.abilities.capabilities -= Capability::Path;
+            return Ok(());
+        }
+        let mut finder = Finder { prober, limits: self, asked: 0 };
+        let gave_no_class = |seen: &Seen| matches!(seen.observation.loads[..], [Answer::Threw(_) | Answer::Null]);
+        if !finder.prober.abilities.has(Capability::JavaApi) || !finder.shows(&witness, gave_no_class)? {
+            finder.limits.ruled_out.insert(Capability::Path);
+            return Ok(());
+        }
+        let packages: Vec<_> = ["p"].into_iter().chain(dictionary.packages.iter().map(String::as_str)).collect();
+        if !prober.delegates(&packages)? {
+            let answer = prober.see(&witness)?.observation.loads.pop();
+            return Err(Error::Start(loads_nothing(answer, may_ignore_path)));
+        }
+        if may_ignore_path && declared.is_none() {
+            prober.abilities.capabilities -= Capability::Path;
+            self.found.push(Limit { capability: Capability::Path, observed: "its factory ignores the path", witness });
+        }
+        Ok(())
+    }
+
+    /// Under a `declared` profile only refusals are looked for: whatever else it leaves out is the rules' to find.
+    pub(super) fn find(
+        &mut self,
+        prober: &mut Prober<'_>,
+        declared: Option<&Profile>,
+        profile: &Profile,
+    ) -> Result<()> {
+        if !prober.abilities.has(Capability::Path) {
+            return Ok(());
+        }
+        let mut finder = Finder { prober, limits: self, asked: 0 };
+        finder.refusals()?;
+        // A loader that loads nothing from a path that it has is broken, not limited.
+        let plain = finder.scenario(vec![holding(finder.prober.plain_setup.kind)], 1, vec![load()]);
+        if declared.is_none() && !finder.shows(&plain, no_class)? {
+            finder.absences(profile)?;
+        }
+        Ok(())
+    }
+
     /// Whether `capability` cannot be a finding any more.
     pub fn has_ruled_out(&self, capability: Capability) -> bool {
         (self.ruled_out | self.declared).contains(capability)
@@ -39,7 +95,7 @@ impl Limits {
 
 struct Finder<'a, 'b> {
     prober: &'a mut Prober<'b>,
-    limits: Limits,
+    limits: &'a mut Limits,
     asked: usize,
 }
 
@@ -64,17 +120,21 @@ fn no_class(seen: &Seen) -> bool {
     !seen.gave_class()
 }
 
-/// Under a `declared` profile only refusals are looked for: whatever else it leaves out is the rules' to find.
-pub fn find(prober: &mut Prober<'_>, declared: Option<&Profile>) -> Result<Limits> {
-    let limits = Limits { declared: declared.map(|profile| profile.denied).unwrap_or_default(), ..Limits::default() };
-    let mut finder = Finder { prober, limits, asked: 0 };
-    finder.refusals()?;
-    // A loader that loads nothing at all is broken, not limited.
-    let plain = finder.scenario(vec![holding(finder.prober.plain_setup.kind)], 1, vec![load()]);
-    if declared.is_none() && !finder.shows(&plain, no_class)? {
-        finder.absences()?;
-    }
-    Ok(finder.limits)
+fn loads_nothing(answer: Option<Answer>, may_ignore_path: bool) -> String {
+    let cause = match answer {
+        Some(Answer::Threw(thrown)) if thrown.kind() != Some(ErrorKind::NotFound) => {
+            format!("It threw {}: {}. Does it have to be started or set up first?", thrown.class, thrown.message)
+        }
+        _ if may_ignore_path => {
+            "The factory never looks at its path: pass that and the parent on to the loader. If it \
+            is a filter, declare `path = false` under [capabilities], and the packages that it lets through."
+                .into()
+        }
+        _ => "Does the factory pass on its path and its parent? They are `file:` URLs, so a loader that takes files \
+            needs `Paths.get(url.toURI())`."
+            .into(),
+    };
+    format!("the subject's loader loads no class at all, from a jar, a folder or its parent. {cause}")
 }
 
 impl Finder<'_, '_> {
@@ -130,11 +190,23 @@ impl Finder<'_, '_> {
         use Capability as C;
         let plain = holding(self.prober.plain_setup.kind);
         let broken = |damage| Entry { damage: Some(damage), ..Entry::new(EntryKind::Jar, []) };
+        let with = |name: &str| Entry::new(plain.kind, [Class::new(name)]);
+        let beside = |name: &str| Entry::new(plain.kind, [Class::new("p.A"), Class::new(name)]);
+        let zip = Entry { file_name: Some("lib.zip".into()), ..holding(EntryKind::Jar) };
         for (capability, needs, observed, entries) in [
             (C::Folders, &[][..], "it refuses a folder", vec![holding(EntryKind::Folder)]),
             (C::Jars, &[], "it refuses a jar", vec![holding(EntryKind::Jar)]),
             (C::EmptyPath, &[], "it refuses an empty path", vec![]),
-            (C::SeveralEntries, &[], "it refuses a second entry", vec![plain.clone(), plain]),
+            (C::SeveralEntries, &[], "it refuses a second entry", vec![plain.clone(), with("q.A")]),
+            (
+                C::SplitPackages,
+                &[C::SeveralEntries],
+                "it refuses a package that is in two entries",
+                vec![plain.clone(), with("p.B")],
+            ),
+            (C::DefaultPackage, &[], "it refuses a class in the default package", vec![beside("A")]),
+            (C::JdkPackages, &[], "it refuses a class under java.", vec![beside("java.p.A")]),
+            (C::AnyExtension, &[C::Jars], "it refuses a jar that is not called *.jar", vec![zip]),
             (C::BrokenEntries, &[C::Jars], "it refuses an entry that is missing", vec![broken(Damage::Missing)]),
             (C::BrokenEntries, &[C::Jars], "it refuses an entry that is corrupt", vec![broken(Damage::Junk)]),
         ] {
@@ -144,7 +216,7 @@ impl Finder<'_, '_> {
         Ok(())
     }
 
-    fn absences(&mut self) -> Result<()> {
+    fn absences(&mut self, profile: &Profile) -> Result<()> {
         use Capability as C;
         let plain = holding(self.prober.plain_setup.kind);
         let doing = |finder: &Self, entry: &Entry, steps| [finder.scenario(vec![entry.clone()], 1, steps)];
@@ -158,6 +230,22 @@ impl Finder<'_, '_> {
             let lookup = seen.observation.lookup.as_ref();
             lookup.is_some_and(|lookup| lookup.url.len() + lookup.stream.len() + lookup.list.len() == 0)
         })?;
+
+        if profile.class_order("p.B").ends_with(&[Source::Parent]) && self.prober.delegates(&["p"])? {
+            let mut split = self.scenario(
+                vec![Entry::new(plain.kind, [Class::new("p.B")]), plain.clone()],
+                1,
+                vec![Step::load(1, "p.B")],
+            );
+            split.loaders[0].suite = self.prober.abilities.has(C::Jvm);
+            split.loaders.push(Loader::new(Parent::Loader(0), [1]));
+            self.test(
+                (C::PackageFallback, &[]),
+                "it looks nowhere else for a class of its own packages",
+                &[split],
+                no_class,
+            )?;
+        }
 
         let inspect = || vec![Step::Inspect { loader: 0, name: "p.A".into() }];
         let described = doing(self, &jar(Manifest { attributes: true, ..Manifest::default() }), inspect());
@@ -173,7 +261,12 @@ impl Finder<'_, '_> {
         ];
         let orders = [vec![load(), Step::load(0, "p.B")], vec![Step::load(0, "p.B"), load()]];
         let split = orders.map(|steps| self.scenario(sealed.clone(), 2, steps));
-        self.test((C::Sealing, &[C::Jars, C::SeveralEntries]), "it enforces no seals", &split, Seen::gave_class)?;
+        self.test(
+            (C::Sealing, &[C::Jars, C::SeveralEntries, C::SplitPackages]),
+            "it enforces no seals",
+            &split,
+            Seen::gave_class,
+        )?;
 
         let signed = doing(self, &Entry { signer: Some(Signer::One), ..holding(EntryKind::Jar) }, inspect());
         self.test((C::Signers, &[C::Jars]), "its classes have no signers", &signed, |seen| {

@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::history::{Answer, Moment, Observation};
 use crate::model::Describer;
 use crate::profile::{Capability, Profile, Target};
-use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Name, Parent, Pause, Route, Scenario, Step};
+use crate::scenario::names::module_name;
+use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Loader, Module, Name, Parent, Pause, Route, Scenario, Step};
 use crate::session::Session;
 use crate::subject::Subject;
 use crate::subject::dictionary::Dictionary;
@@ -48,12 +49,18 @@ pub fn probe(
     declared: Option<&Profile>,
     started: impl Fn(),
 ) -> Result<Probed> {
-    let (abilities, plain_setup) = abilities(session, subject)?;
+    let (abilities, plain_setup, may_ignore_path) = abilities(session, subject)?;
     started();
-    let mut prober = infer::Prober { session, abilities: &abilities, plain_setup, names_used: 0 };
+    // Probes are fitted to the subject as the search's scenarios are.
+    let limited =
+        Profile { declared: declared.map(|profile| profile.declared).unwrap_or_default(), ..Profile::default() };
+    let mut prober =
+        infer::Prober { session, abilities: abilities.clone().declaring(limited), plain_setup, names_used: 0 };
     let dictionary = subject.jvm.as_ref().map(|jvm| jvm.dictionary()).unwrap_or_default();
+    let mut limits = limits::Limits::new(declared);
+    limits.find_path(&mut prober, declared, may_ignore_path, &dictionary)?;
     let profile = declared.cloned().map_or_else(|| prober.order(&dictionary), Ok)?;
-    let limits = limits::find(&mut prober, declared)?;
+    limits.find(&mut prober, declared, &profile)?;
     check_siblings(session, plain_setup, &profile)?;
     let profile = limits.capabilities().iter().fold(profile, Profile::without);
     Ok(Probed { target: abilities.declaring(profile), plain_setup, limits, dictionary })
@@ -65,19 +72,21 @@ fn observe(session: &mut Session, scenario: &Scenario) -> Result<Option<Observat
     Ok(history.observations.last().filter(|_| history.observations.len() == scenario.steps.len()).cloned())
 }
 
-/// Starts the subject, and gives what it can do whatever its profile says.
-fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainSetup)> {
+/// Starts the subject. Gives what it can do whatever its profile says, and whether it may never look at its path.
+fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainSetup, bool)> {
     let greeting = session.start(true)?;
     let plain_setup = plain_setup(session)?;
     let release = greeting.release.unwrap_or(DEFAULT_RELEASE);
     let mut capabilities = !Capability::opt_in() | subject.has | greeting.has.iter().copied().collect::<EnumSet<_>>();
-    capabilities -= greeting.lacks.iter().copied().collect::<EnumSet<_>>();
+    capabilities -= greeting.lacks.iter().copied().collect::<EnumSet<_>>() - Capability::Path;
+    if subject.launcher.is_java() && defines_named_modules(session, plain_setup)? {
+        capabilities |= Capability::NamedModules;
+    }
     let mut keep_if = |capability, present: bool| _ = present || capabilities.remove(capability);
     keep_if(Capability::ApplicationLoader, plain_setup.root == Parent::Application);
     keep_if(Capability::CaseSensitiveFiles, session.stage.is_case_sensitive());
     keep_if(Capability::SealedClasses, release >= 17);
 
-    // A program that merely overlooks `suite` would pass the probe for it.
     keep_if(Capability::Jvm, subject.launcher.is_java() || greeting.has.contains(&Capability::Jvm));
     keep_if(Capability::JavaApi, subject.launcher.is_java());
     keep_if(Capability::Signers, subject.launcher.is_java());
@@ -91,18 +100,18 @@ fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainS
         });
         probed.iter().for_each(|capability| keep_if(capability, present));
     }
-    Ok((Target { profile: Profile::default(), capabilities, release }, plain_setup))
+    let target = Target { profile: Profile::default(), capabilities, release };
+    Ok((target, plain_setup, greeting.lacks.contains(&Capability::Path)))
 }
 
-impl Target {
-    /// What can be tested of a subject with these abilities that declares `profile`.
-    pub(crate) fn declaring(self, profile: Profile) -> Self {
-        Self {
-            capabilities: (self.capabilities | profile.declared & Capability::opt_in()) - profile.lacking(),
-            profile,
-            ..self
-        }
-    }
+/// An automatic module would be named after the file, so that gets another name.
+fn defines_named_modules(session: &mut Session, plain_setup: PlainSetup) -> Result<bool> {
+    let mut scenario = plain_setup.scenario(vec![Step::load(0, "p.A")]);
+    let entry = &mut scenario.entries_mut()[0];
+    entry.module = Some(Module::default());
+    entry.file_name = Some(if plain_setup.kind == EntryKind::Jar { "lib.jar" } else { "classes" }.into());
+    let class = observe(session, &scenario)?.and_then(|seen| seen.loads.first()?.class().cloned());
+    Ok(class.is_some_and(|class| class.module.as_deref() == Some(&module_name(0))))
 }
 
 fn plain_setup(session: &mut Session) -> Result<PlainSetup> {
@@ -136,10 +145,11 @@ fn plain_setup(session: &mut Session) -> Result<PlainSetup> {
 /// Refuses a profile that names siblings if the subject has no way to take them.
 fn check_siblings(session: &mut Session, plain_setup: PlainSetup, profile: &Profile) -> Result<()> {
     let mut scenario = plain_setup.scenario(vec![Step::load(1, "p.A")]);
-    scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(plain_setup.root, [0]) });
+    scenario.entries_mut().push(Entry::new(plain_setup.kind, [Class::new("q.A")]));
+    scenario.loaders.push(Loader { siblings: vec![0], ..Loader::new(plain_setup.root, [1]) });
     if profile.uses_siblings() && observe(session, &scenario)?.is_some_and(|seen| seen.unsupported) {
-        let advice =
-            "give the factory a method link(ClassLoader loader, ClassLoader sibling), or the adapter its link method";
+        let advice = "give the factory a method apply(URL[] path, ClassLoader parent, ClassLoader[] siblings) or \
+            link(ClassLoader loader, ClassLoader sibling), or the adapter its link method";
         return Err(Error::Usage(format!("the profile names siblings, but the subject takes none: {advice}")));
     }
     Ok(())
@@ -153,8 +163,6 @@ fn probes(plain_setup: PlainSetup) -> Vec<Probe> {
     let doing = |probed: EnumSet<Capability>, step| -> Probe { (probed, plain_setup.scenario(vec![step]), |_| true) };
     let mut counting = plain_setup.scenario(vec![Step::Run { loader, name: name() }]);
     counting.entries_mut()[0].classes[0].code = Some(Code::Count);
-    let mut beside_suite = plain_setup.scenario(vec![Step::load(1, "p.A")]);
-    beside_suite.loaders.push(Loader { suite: true, ..Loader::new(plain_setup.root, [0]) });
 
     let pausing = Ask { pause: Some(Pause::Supertype), ..Ask::new(loader, name()) };
     let mut inheriting = plain_setup.scenario(vec![Step::Race { threads: vec![pausing; 2] }]);
@@ -164,7 +172,6 @@ fn probes(plain_setup: PlainSetup) -> Vec<Probe> {
     vec![
         (C::SupertypePause.into(), inheriting, |seen| seen.events.iter().any(|event| event.1 == Moment::Paused)),
         (C::ResourceUrls.into(), plain_setup.scenario(vec![Step::resource(loader, "p/A.class")]), |seen| !seen.no_urls),
-        (C::Jvm.into(), beside_suite, |_| true),
         (C::Run.into(), counting, |seen| seen.returned.is_some()),
         (
             C::Cast.into(),

@@ -94,12 +94,36 @@ pub enum Capability {
     SymbolicLinks,
     /// Has a profile that keeps some of its parent's names from it.
     HiddenNames,
+    /// Has a path of its own, as a loader that only filters its parent does not.
+    Path,
+    /// Takes entries with classes in the default package.
+    DefaultPackage,
+    /// Takes a path on which two entries have one package.
+    SplitPackages,
+    /// Takes entries with classes in the JDK's packages.
+    JdkPackages,
+    /// Tells a jar from a folder whatever its extension is.
+    AnyExtension,
+    /// Answers for a folder, the empty name and other odd spellings of a resource as `URLClassLoader` does.
+    ResourceSpellings,
+    /// Looks elsewhere for a class that is missing from a package on its own path.
+    PackageFallback,
+    /// Passes its class files to the VM, and serves them, as they stand.
+    ClassFiles,
+    /// Defines each entry as the named module that its descriptor says. Found out on a JVM; can also be declared.
+    NamedModules,
+    /// Calls `registerAsParallelCapable`, with success or without, or has [`Capability::Parallel`].
+    MeantParallel,
+    /// Has a profile that imports packages from siblings.
+    Imports,
+    /// Has a profile by which a package belongs to one loader or module.
+    OwnedPackages,
 }
 
 impl Capability {
     /// Those that count only if the profile or the subject declares them.
     pub(crate) fn opt_in() -> EnumSet<Self> {
-        Self::Http | Self::Parallel
+        Self::Http | Self::Parallel | Self::MeantParallel | Self::NamedModules
     }
 }
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::{Capability, Exception, NullParent, Profile, Source};
 use crate::input::{FileError, read_text, read_toml};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -21,6 +21,7 @@ struct ProfileFile {
     resource_order: Option<Vec<Source>>,
     #[serde(default)]
     null_parent: NullParent,
+    resource_null_parent: Option<NullParent>,
     #[serde(default)]
     except: Vec<Spanned<Exception>>,
     #[serde(default)]
@@ -42,21 +43,40 @@ impl Profile {
     /// If it is not a profile.
     pub fn from_toml(path: &Path, text: &str) -> Result<Self, FileError> {
         let file: ProfileFile = read_toml(path, text)?;
-        if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
-            let cause = format!("profile version {version} is not {VERSION}, the one this loadercheck reads");
+        if let Some(version) = file.version.as_ref().filter(|version| !(1..=VERSION).contains(version.get_ref())) {
+            let cause =
+                format!("profile version {version} is not one that this loadercheck reads, which are 1 to {VERSION}");
             return Err(FileError::at(path, text, Some(version.span().start), cause));
         }
         let mut profile = file.order.map_or_else(Self::parent_first, Self::new).null_parent(file.null_parent);
         profile.resource_order = file.resource_order;
+        profile.resource_null_parent = file.resource_null_parent;
         for exception in file.except {
-            if let Some(cause) = fault(exception.get_ref()) {
+            if let Some(cause) = exception.get_ref().fault() {
                 return Err(FileError::at(path, text, Some(exception.span().start), cause));
             }
             profile = profile.except(exception.into_inner());
         }
+        if file.version.is_some_and(|version| *version.get_ref() == 1) {
+            profile.migrate_from_version_1();
+        }
         let declare =
             |profile: Self, (capability, has)| if has { profile.with(capability) } else { profile.without(capability) };
         Ok(file.capabilities.into_iter().fold(profile, declare))
+    }
+
+    /// There, an exception's `order` says nothing of resources: they go by the first that has a `resource-order`.
+    fn migrate_from_version_1(&mut self) {
+        let usual = self.resource_order.as_ref().unwrap_or(&self.order).clone();
+        let Some(first) = self.exceptions.iter().position(|exception| exception.resource_order.is_none()) else {
+            return;
+        };
+        let later = self.exceptions[first..].iter().filter(|exception| exception.resource_order.is_some());
+        let for_resources: Vec<_> = later.map(|exception| Exception { order: None, ..exception.clone() }).collect();
+        self.exceptions
+            .iter_mut()
+            .for_each(|exception| _ = exception.resource_order.get_or_insert_with(|| usual.clone()));
+        self.exceptions.splice(first..first, for_resources);
     }
 
     /// The text of the profile's file, with a comment on each part.
@@ -68,6 +88,9 @@ impl Profile {
             add("Where it looks for a resource.", entry("resource-order", order));
         }
         add("What a null parent means: bootstrap, system or refused.", entry("null-parent", &self.null_parent));
+        if let Some(meaning) = &self.resource_null_parent {
+            add("What it means for resources.", entry("resource-null-parent", meaning));
+        }
         if !self.exceptions.is_empty() {
             add("Names with an order of their own. The first match decides.", entry("except", &self.exceptions));
         }
@@ -80,22 +103,6 @@ impl Profile {
 
 fn entry(key: &str, value: &impl Serialize) -> String {
     toml::to_string(&BTreeMap::from([(key, value)])).expect("profiles have only TOML types")
-}
-
-fn fault(exception: &Exception) -> Option<String> {
-    let mut packages = exception.packages.iter().chain(&exception.exact_packages);
-    if !exception.resources.is_empty() && exception.resource_order.is_none() {
-        Some("an exception with resources needs a resource-order".into())
-    } else if exception.patterns().next().is_none() && (exception.resources.is_empty() || exception.order.is_some()) {
-        Some("this exception needs prefixes, packages or exact-packages".into())
-    } else if exception.order.is_none() && exception.resource_order.is_none() {
-        Some("this exception needs an order or a resource-order".into())
-    } else if let Some(pattern) = exception.patterns().find(|pattern| pattern.contains(['*', '/'])) {
-        Some(format!("write {pattern:?} with dots and no wildcard, such as \"org.example\""))
-    } else {
-        let package = packages.find(|package| package.ends_with('.'))?;
-        Some(format!("write the package {package:?} without its last dot, or list it under prefixes"))
-    }
 }
 
 /// An order is a list of sources, or the name of a common one.

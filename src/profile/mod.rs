@@ -1,14 +1,17 @@
 //! Profiles: what a subject declares about its search order and what it supports.
 
 mod capability;
+mod exception;
 mod file;
+mod fit;
+mod target;
 
 use enumset::EnumSet;
 use serde::{Deserialize, Serialize};
 
 pub use capability::Capability;
-
-use crate::scenario::{Entry, EntryKind, Loader, Scenario};
+pub use exception::Exception;
+pub use target::Target;
 
 /// A place where a loader looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +30,8 @@ pub enum Source {
     Siblings,
     /// The own path of each sibling, and nothing behind it.
     SiblingPaths,
+    /// The first sibling that exports the name's package. If there is one, the search ends with it.
+    Imports,
     /// The JDK's classes, whatever the parent.
     Jdk,
     /// The application loader, whatever the parent.
@@ -48,50 +53,6 @@ pub enum NullParent {
     Refused,
 }
 
-/// Names that are searched for in an order of their own.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Exception {
-    /// Raw prefixes: `org.x` also matches `org.xy.A`. Resources match with `/` for `.`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub prefixes: Vec<String>,
-    /// Whole packages with their subpackages.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub packages: Vec<String>,
-    /// Whole packages without their subpackages.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub exact_packages: Vec<String>,
-    /// Single resources, by their whole names, such as `META-INF/plugin.xml`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub resources: Vec<String>,
-    /// The order for classes; `None` leaves classes alone.
-    #[serde(default, with = "file::optional_order", skip_serializing_if = "Option::is_none")]
-    pub order: Option<Vec<Source>>,
-    /// The order for resources; `None` leaves resources alone.
-    #[serde(default, with = "file::optional_order", skip_serializing_if = "Option::is_none")]
-    pub resource_order: Option<Vec<Source>>,
-}
-
-impl Exception {
-    /// Whether a class name (`separator` is `.`) or a resource name (`/`) is covered.
-    fn matches(&self, name: &str, separator: u8) -> bool {
-        let rest = |prefix: &String| {
-            let spelled = prefix.bytes().map(|byte| if byte == b'.' { separator } else { byte });
-            let head = name.as_bytes().get(..prefix.len())?;
-            spelled.eq(head.iter().copied()).then(|| &name.as_bytes()[prefix.len()..])
-        };
-        let inside = |package: &String| rest(package).and_then(|rest| rest.strip_prefix(&[separator]));
-        self.prefixes.iter().any(|prefix| rest(prefix).is_some())
-            || self.packages.iter().any(|package| inside(package).is_some())
-            || self.exact_packages.iter().any(|package| inside(package).is_some_and(|rest| !rest.contains(&separator)))
-    }
-
-    /// Every prefix and package that is named.
-    pub(crate) fn patterns(&self) -> impl Iterator<Item = &String> {
-        self.prefixes.iter().chain(&self.packages).chain(&self.exact_packages)
-    }
-}
-
 /// What a subject declares. Its answers are judged against this.
 ///
 /// ```
@@ -108,6 +69,7 @@ pub struct Profile {
     pub(crate) order: Vec<Source>,
     pub(crate) resource_order: Option<Vec<Source>>,
     pub(crate) null_parent: NullParent,
+    pub(crate) resource_null_parent: Option<NullParent>,
     pub(crate) exceptions: Vec<Exception>,
     pub(crate) declared: EnumSet<Capability>,
     pub(crate) denied: EnumSet<Capability>,
@@ -126,6 +88,7 @@ impl Profile {
             order: order.into(),
             resource_order: None,
             null_parent: NullParent::default(),
+            resource_null_parent: None,
             exceptions: Vec::new(),
             declared: EnumSet::new(),
             denied: EnumSet::new(),
@@ -156,6 +119,13 @@ impl Profile {
         self
     }
 
+    /// Says what a null parent means for resources, if that is not what it means for classes.
+    #[must_use]
+    pub fn resource_null_parent(mut self, meaning: NullParent) -> Self {
+        self.resource_null_parent = Some(meaning);
+        self
+    }
+
     /// Adds an exception; the first that matches a name decides.
     #[must_use]
     pub fn except(mut self, exception: Exception) -> Self {
@@ -163,7 +133,7 @@ impl Profile {
         self
     }
 
-    /// Gives the classes of these packages and their subpackages an order of their own.
+    /// Gives the classes and resources of these packages and their subpackages an order of their own.
     #[must_use]
     pub fn packages<S: Into<String>>(
         self,
@@ -192,17 +162,14 @@ impl Profile {
 
     /// Where the class `name` is looked for.
     pub fn class_order(&self, name: &str) -> &[Source] {
-        let matching = self.exceptions.iter().filter(|exception| exception.matches(name, b'.'));
+        let matching = self.exceptions.iter().filter(|exception| exception.has_class(name));
         matching.filter_map(|exception| exception.order.as_deref()).next().unwrap_or(&self.order)
     }
 
     /// Where the resource `name` is looked for.
     pub fn resource_order(&self, name: &str) -> &[Source] {
-        let matching = self
-            .exceptions
-            .iter()
-            .filter(|exception| exception.matches(name, b'/') || exception.resources.iter().any(|each| each == name));
-        let special = matching.filter_map(|exception| exception.resource_order.as_deref()).next();
+        let special = self.exceptions.iter().find(|exception| exception.has_resource(name));
+        let special = special.and_then(|exception| exception.resource_order.as_deref().or(exception.order.as_deref()));
         special.or(self.resource_order.as_deref()).unwrap_or(&self.order)
     }
 
@@ -214,12 +181,9 @@ impl Profile {
 
     /// Whether any order names siblings.
     pub(crate) fn uses_siblings(&self) -> bool {
-        self.orders().flatten().any(|source| matches!(source, Source::Siblings | Source::SiblingPaths))
-    }
-
-    /// The capabilities that it denies, in so many words or by what it leaves out.
-    pub(crate) fn lacking(&self) -> EnumSet<Capability> {
-        if self.orders().any(|order| hides_parent(order)) { self.denied } else { self.denied | Capability::HiddenNames }
+        self.orders()
+            .flatten()
+            .any(|source| matches!(source, Source::Siblings | Source::SiblingPaths | Source::Imports))
     }
 }
 
@@ -240,70 +204,26 @@ impl std::fmt::Display for Profile {
         for (exception, order) in
             self.exceptions.iter().filter_map(|exception| Some((exception, exception.order.as_ref()?)))
         {
-            let patterns: Vec<_> = exception.patterns().map(String::as_str).collect();
+            let patterns: Vec<_> = exception
+                .patterns()
+                .chain(&exception.classes)
+                .chain(&exception.resources)
+                .map(String::as_str)
+                .collect();
             let more = if patterns.len() > 3 { format!(" and {} more", patterns.len() - 3) } else { String::new() };
             write!(formatter, "; {} for {}{more}", words(order), patterns[..patterns.len().min(3)].join(", "))?;
         }
-        match self.null_parent {
-            NullParent::Bootstrap => Ok(()),
-            NullParent::System => formatter.write_str("; a null parent is the system loader"),
-            NullParent::Refused => formatter.write_str("; a null parent is refused"),
+        let meaning = |meaning| match meaning {
+            NullParent::Bootstrap => "the JDK",
+            NullParent::System => "the system loader",
+            NullParent::Refused => "refused",
+        };
+        if self.null_parent != NullParent::Bootstrap {
+            write!(formatter, "; a null parent is {}", meaning(self.null_parent))?;
         }
-    }
-}
-
-/// A profile joined with what the subject's adapter turned out to offer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
-    /// What the subject declares.
-    pub profile: Profile,
-    /// What can be tested.
-    pub capabilities: EnumSet<Capability>,
-    /// The Java release whose rules apply, such as 17.
-    pub release: u16,
-}
-
-impl Target {
-    /// A Java 17 subject that has every capability but those that `profile` denies.
-    pub fn new(profile: Profile) -> Self {
-        Self { capabilities: !profile.lacking(), profile, release: 17 }
-    }
-
-    /// Whether `capability` can be tested.
-    pub fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(capability)
-    }
-
-    /// Whether a file can have this name.
-    pub(crate) fn can_write(&self, name: &str) -> bool {
-        name.is_ascii() || self.has(Capability::UnicodeFiles)
-    }
-
-    fn takes_path_of(&self, loader: &Loader) -> bool {
-        match loader.path.len() {
-            _ if loader.suite => true,
-            0 => self.has(Capability::EmptyPath),
-            1 => true,
-            _ => self.has(Capability::SeveralEntries),
-        }
-    }
-
-    /// Whether each of the subject's loaders has a number of entries that it can be built with.
-    pub(crate) fn takes_paths_of(&self, scenario: &Scenario) -> bool {
-        scenario.loaders.iter().all(|loader| self.takes_path_of(loader))
-    }
-
-    /// Gives one entry to each loader that cannot be built with those that it has.
-    pub(crate) fn fit_paths(&self, scenario: &mut Scenario) {
-        if self.takes_paths_of(scenario) {
-            return;
-        }
-        if scenario.entries.is_empty() {
-            let kind = if self.has(Capability::Jars) { EntryKind::Jar } else { EntryKind::Folder };
-            scenario.entries_mut().push(Entry::new(kind, []));
-        }
-        for loader in scenario.loaders.iter_mut().filter(|loader| !self.takes_path_of(loader)) {
-            loader.path.resize(1, 0);
-        }
+        self.resource_null_parent
+            .iter()
+            .try_for_each(|&other| write!(formatter, "; for resources, a null parent is {}", meaning(other)))?;
+        formatter.write_str(if self.declared.contains(Capability::NamedModules) { "; named modules" } else { "" })
     }
 }

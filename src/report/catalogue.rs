@@ -39,7 +39,7 @@ pub fn explain(rule: &Rule) -> String {
         ("Otherwise", rule.stakes),
         ("Smallest case", rule.example),
         ("Usual cause", rule.fix),
-        ("Source", rule.source),
+        ("Ground", &rule.grounds(rule.ground)),
         ("Needs", &needs),
     ] {
         if !text.is_empty() {
@@ -55,7 +55,7 @@ pub fn markdown() -> String {
     for family in FAMILIES {
         let _ = write!(
             out,
-            "\n### {family}\n\n| Rule | Level | What must hold | Source | Needs | Judged by |\n|---|---|---|---|---|---|\n"
+            "\n### {family}\n\n| Rule | Level | What must hold | Ground | Needs | Judged by |\n|---|---|---|---|---|---|\n"
         );
         for rule in RULES.iter().filter(|rule| rule.family() == *family) {
             let _ = writeln!(
@@ -64,7 +64,7 @@ pub fn markdown() -> String {
                 rule.id,
                 rule.level,
                 rule.statement,
-                rule.source,
+                rule.grounds(rule.ground),
                 needs(rule),
                 judged_by(rule)
             );

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::data::{Counterexample, Report, RuleResult};
-use crate::rules::Level;
+use crate::rules::{Ground, Level};
 use crate::scenario::{Scenario, is_default};
 
 /// One thing that is wrong with the subject. Its finding in full is under its rule.
@@ -19,6 +19,9 @@ pub struct Cause {
     pub also: Vec<String>,
     /// How firmly its rule is demanded.
     pub level: Level,
+    /// What its rule rests on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ground: Option<Ground>,
     /// What should have happened.
     pub expected: String,
     /// What did.
@@ -117,6 +120,7 @@ impl Report {
             rule: result.id.clone(),
             also: found.also.clone(),
             level: result.level,
+            ground: result.ground,
             expected: found.expected.clone(),
             observed: found.observed.clone(),
             violations: found.violations,

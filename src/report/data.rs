@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::causes::{Accounts, Cause, Variant};
 use super::shards::Share;
 use crate::history::{Definer, Event, Stuck};
-use crate::rules::{self, LIMITS_DECLARED, Level, Symptom};
+use crate::rules::{self, Ground, LIMITS_DECLARED, Level, Symptom};
 use crate::scenario::{Scenario, is_default};
 use crate::subject::Unreached;
 
@@ -84,6 +84,9 @@ pub struct RuleResult {
     pub statement: Option<String>,
     /// How firmly it is demanded.
     pub level: Level,
+    /// What it rests on, for this subject.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ground: Option<Ground>,
     /// The outcome.
     pub status: Status,
     /// The scenarios that put it to the test.
@@ -236,6 +239,11 @@ pub struct Counts {
 }
 
 impl RuleResult {
+    /// What one of the suite's own rules rests on, in words.
+    pub(crate) fn grounds(&self) -> Option<String> {
+        rules::find(&self.id).ok().map(|rule| rule.grounds(self.ground.unwrap_or(rule.ground)))
+    }
+
     pub(crate) fn new(
         id: &str,
         level: Level,
@@ -263,6 +271,7 @@ impl RuleResult {
             id: id.to_owned(),
             statement: None,
             level,
+            ground: None,
             status,
             exercised,
             held,

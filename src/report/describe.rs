@@ -3,8 +3,10 @@
 use std::fmt::Write as _;
 
 use crate::history::Moment;
-use crate::scenario::names::NEIGHBOUR;
-use crate::scenario::{Ask, Class, Code, Entry, EntryKind, Link, Parent, Pause, Route, Scenario, Step, Way};
+use crate::scenario::names::{NEIGHBOUR, module_name};
+use crate::scenario::{
+    Ask, Class, Code, Entry, EntryKind, Link, Module, Name, Parent, Pause, Route, Scenario, Step, Way,
+};
 
 /// `text` with everything escaped that a terminal would act on, or that reorders what it shows.
 pub fn printable(text: &str) -> String {
@@ -119,7 +121,15 @@ fn entry_notes(scenario: &Scenario, entry: &Entry) -> Vec<Option<String>> {
         manifest.section.as_ref().map(|package| format!("a section for {package}")),
         manifest.section_sealed.map(|sealed| format!("Sealed: {sealed} there")),
         when(manifest.wrapped, "wrapped lines"),
+        entry.module.as_ref().map(module),
     ]
+}
+
+fn module(Module { requires, exports, opens }: &Module) -> String {
+    let requires: Vec<Name> = requires.iter().map(|&entry| module_name(entry).into()).collect();
+    let clauses = [("requires", &requires), ("exports", exports), ("opens", opens)];
+    let clauses = clauses.iter().filter(|(_, names)| !names.is_empty());
+    clauses.fold("a module".to_owned(), |text, (word, names)| format!("{text}; {word} {}", names.join(" and ")))
 }
 
 fn size_and_release(padding: u32, release: Option<u16>) -> [Option<String>; 2] {

@@ -163,7 +163,11 @@ fn joined(ours: &RuleResult, theirs: &RuleResult) -> RuleResult {
         explained: ours.explained + theirs.explained,
         by: &ours.explained_by | &theirs.explained_by,
     };
-    RuleResult { statement: ours.statement.clone(), ..RuleResult::new(&ours.id, ours.level, counts, skipped, found) }
+    RuleResult {
+        statement: ours.statement.clone(),
+        ground: ours.ground.or(theirs.ground),
+        ..RuleResult::new(&ours.id, ours.level, counts, skipped, found)
+    }
 }
 
 fn fold(own: &mut Counterexample, other: &Counterexample, rule: &str) {

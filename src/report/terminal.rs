@@ -7,7 +7,6 @@ use super::data::{Counterexample, Rate, Report, RuleResult, Status};
 use super::describe::{self, printable};
 use super::standing::{Standing, families, tally};
 use crate::history::{Event, Moment};
-use crate::rules;
 use crate::scenario::Step;
 
 const LABEL_WIDTH: usize = 12;
@@ -26,7 +25,7 @@ fn block(out: &mut String, label: &str, lines: impl IntoIterator<Item = String>)
 
 /// One finding in full.
 pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) -> String {
-    let (scenario, rule) = (&found.content, rules::find(&result.id).ok());
+    let scenario = &found.content;
     let mut out = format!("{} {} ({})", standing.word().to_uppercase(), printable(&result.id), result.level);
     if let Some(line) = &found.declare {
         let advice = format!(": {}. If that is on purpose, declare it: [capabilities] {line}", found.observed);
@@ -55,7 +54,7 @@ pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) 
     block(&mut out, "also breaks", found.also.chunks(3).map(|rules| rules.join(", ")));
     let more = found.variants.len().checked_sub(SHOWN_VARIANTS + 1).map(|more| format!("and {} more", more + 1));
     block(&mut out, "also with", found.variants.iter().take(SHOWN_VARIANTS).map(variant).chain(more));
-    block(&mut out, "source", rule.map(|rule| rule.source.to_owned()));
+    block(&mut out, "ground", result.grounds());
     block(&mut out, "replay", found.replay.clone());
     block(&mut out, "reproducer", found.repro.iter().map(|path| path.display().to_string()));
     out

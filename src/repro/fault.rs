@@ -33,7 +33,7 @@ impl Fault<'_> {
             String::new(),
             format!("Made by:   {subject}, on Java {}", target.release),
             format!("Searches:  {}", target.profile),
-            format!("Source:    {}", rule.source),
+            format!("Ground:    {}", rule.grounds(rule.ground.for_subject(target))),
             format!("Expected:  {}", self.deviation.expected.words(self.scenario)),
             format!("Observed:  {}", self.deviation.observed),
         ];

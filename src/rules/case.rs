@@ -156,6 +156,16 @@ pub enum Fact {
     JavaPackage,
     /// A parent has the name, and the profile keeps it from the loader.
     Hidden,
+    /// The owner of its package lacks it, and another loader may have it.
+    OwnedPackage,
+    /// A sibling exports its package to the loader.
+    Imported,
+    /// It is in a module that the one who needs it does not read.
+    Unread,
+    /// It is in a package that its module does not export.
+    Unexported,
+    /// It is a resource in a package that its module does not open.
+    Encapsulated,
     /// The error arose in another loader than the subject's that has to pass it on.
     ParentError,
     /// Another copy lies behind the one that fails.
@@ -169,6 +179,8 @@ pub enum Fact {
     /// No class can have it.
     OddName,
     UnusualName,
+    /// The VM allows it and the language does not.
+    VmName,
     NonAscii,
     DefaultPackage,
     ClassFileResource,
@@ -224,6 +236,8 @@ pub enum Fact {
     MissingEntry,
     CorruptEntry,
     AwkwardPath,
+    /// A jar is not called `*.jar`, or a folder is.
+    OddExtension,
     ClassPath,
     MultiRelease,
     Sealed,
@@ -312,6 +326,7 @@ impl Fact {
             | Self::BadConstantPool
             | Self::Malformed => Capability::FormatChecks,
             Self::SealedSupertype => Capability::SealedClasses,
+            Self::OddExtension => Capability::AnyExtension,
             Self::Module => Capability::Modules,
             Self::NonAscii => Capability::UnicodeFiles,
             _ => return None,

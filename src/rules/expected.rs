@@ -41,6 +41,8 @@ pub enum Expected {
     Named(Name),
     /// Anything but a class of this loader's.
     NotDefinedBy(Definer),
+    /// A class in the named module that this entry is.
+    InModule(usize),
     /// Any answer to a lookup.
     NoException,
     /// The class, or "not found".

@@ -32,6 +32,8 @@ pub enum Due {
     BootstrapClass,
     /// No class that this loader has defined.
     NotDefinedBy(Definer),
+    /// A class in the named module that this entry is.
+    InModule(usize),
     /// This failure.
     Throws(ErrorKind),
     /// This number, from `run()`.

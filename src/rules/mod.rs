@@ -20,7 +20,7 @@ pub use case::{Aspect, Case, Deviation, Fact, Symptom};
 pub use expected::{Copy, Earlier, Expected, ExpectedClass};
 pub use law::{Due, Law, Verdict, expect, expect_same, only_if};
 pub use property::{property, validate_ids, with_properties};
-pub use rule::{Level, Rule};
+pub use rule::{Ground, Level, Rule};
 pub use trace::Trace;
 
 use rule::Scope;
@@ -34,7 +34,7 @@ mod prelude {
 
     pub use super::oracle::{by_law, each_of};
     pub use super::places::expect_listed;
-    pub use super::rule::{Level, Rule, Scope};
+    pub use super::rule::{Ground, Level, Rule, Scope};
     pub use super::{Aspect, Call, Due, Fact, Method, Symptom, Verdict, expect, expect_same, only_if};
     pub use crate::history::{Answer, Content, Definer, ErrorKind, Used};
     pub use crate::profile::Capability;
@@ -58,7 +58,7 @@ macro_rules! families {
 families! {
     delegation: finds_own_classes, parent_consulted, declared_order, child_invisible, sibling_invisible,
         null_parent_is_bootstrap, application_path_shared, java_from_jdk, prefix_boundaries,
-        hidden_stays_hidden, supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
+        hidden_stays_hidden, one_owner, imports_wired, supertypes_through_definer, miss_is_not_found, odd_names_miss, parent_error_propagates, resolve_flag_agrees,
         through_child_agrees, for_name_agrees, resolution_agrees, context_irrelevant;
     identity: name_as_asked, siblings_distinct, one_definer, own_statics, casts_follow_identity,
         array_follows_element, primitive_arrays_bootstrap, core_classes_shared;
@@ -66,12 +66,12 @@ families! {
         miss_not_remembered;
     definition: truncated, bad_magic, extra_bytes, unsupported_version, illegal_flags, bad_constant_pool, well_formed,
         wrong_name, no_fallback, fails_every_time, usable_after_failure, duplicate_refused,
-        java_package_refused, large_files_whole, every_version, any_legal_name, default_package;
+        java_package_refused, large_files_whole, every_version, any_legal_name, any_vm_name, default_package;
     linkage: missing_supertype, broken_supertype, circular_supertype, final_superclass, sealed_supertype,
         wrong_kind_supertype, supertype_access, package_access, loader_constraints, failed_resolution_sticks,
         loading_never_initialises, initialised_once, failed_initialisation_sticks, cause_kept;
     classpath: reads_folders, reads_jars, first_entry_wins, split_packages, stored_jars, zip64_jars, prefixed_jars,
-        no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, manifest_class_path,
+        no_directory_entries, missing_entry_skipped, corrupt_entry_skipped, awkward_paths, any_extension, manifest_class_path,
         multi_release, manifest_forms, package_attributes, sealed_packages, code_source, added_entry, http, limits_declared,
         package_lookup, signers, signed_jars, damaged_files, duplicate_files, jar_comments,
         malformed_manifest, symbolic_links;
@@ -80,6 +80,7 @@ families! {
         jdk_files, folders_listed, roots_listed, manifests_listed, url_survives_text, url_is_uri,
         url_resolves, jar_connection, length_known, stream_contract, lists_agree, held_across_steps,
         streams_follow_files, dot_segments, files_are_no_folders, date_known, folders_open;
+    modules: defined_in_module, readability, exports, encapsulation;
     lifecycle: redeploy_sees_new_bytes, close_does_not_throw, close_releases_files, close_harms_no_other,
         closed_keeps_classes, collectable, context_loader_kept, never_hangs, never_crashes;
     concurrency: one_name_one_class, races_are_serialisable, no_deadlock, own_monitor_not_needed, interrupt_harmless,

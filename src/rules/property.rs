@@ -3,13 +3,13 @@
 use super::RULES;
 use super::law::Law;
 use super::oracle::by_law;
-use super::rule::{Level, Rule, Scope};
+use super::rule::{Ground, Level, Rule, Scope};
 
 /// It is never freed, so that findings and reports can refer to it as they do to ours.
 pub fn property(id: &'static str, statement: &'static str, law: Law) -> &'static Rule {
     let (stakes, example, fix, source) = ("", "", "", "");
-    let (level, scope, check) = (Level::Must, Scope::Symptom, by_law(law));
-    Box::leak(Box::new(Rule { id, level, statement, stakes, example, fix, source, needs: &[], scope, check }))
+    let (level, ground, scope, check) = (Level::Must, Ground::Profile, Scope::Symptom, by_law(law));
+    Box::leak(Box::new(Rule { id, level, statement, stakes, example, fix, ground, source, needs: &[], scope, check }))
 }
 
 /// Our rules and then `properties`, each family together.

@@ -3,21 +3,60 @@
 use serde::{Deserialize, Serialize};
 
 use super::oracle::Oracle;
-use crate::profile::Capability;
+use crate::profile::{Capability, Target};
 
 /// How firmly a rule is demanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
-    /// The JDK's own loaders do it and programs rely on it.
+    /// Programs rely on it, but it is only recommended or customary.
     Should,
-    /// The JVMS, the Javadoc or the subject's declared policy demands it.
+    /// A specification or the subject's profile demands it, or the subject would contradict itself.
     Must,
 }
 
 impl std::fmt::Display for Level {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.serialize(formatter)
+    }
+}
+
+/// What a rule rests on. A `must` never rests on the JDK's behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ground {
+    /// The JVMS, the Javadoc or the JAR File Specification.
+    Specification,
+    /// The JVMS for a subject that is a VM, and the profile for a Java loader. Reports give one of those two.
+    Vm,
+    /// What the subject declares, or is inferred to do.
+    Profile,
+    /// The subject's own other answers.
+    OwnAnswers,
+    /// What the JDK's own loaders do.
+    Jdk,
+}
+
+impl Ground {
+    /// The JVMS binds the VM. A Java loader is held to it only because it claims to pass its files on as they stand.
+    pub(crate) fn for_subject(self, target: &Target) -> Self {
+        match self {
+            Self::Vm if target.has(Capability::JavaApi) => Self::Profile,
+            Self::Vm => Self::Specification,
+            other => other,
+        }
+    }
+}
+
+impl std::fmt::Display for Ground {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Specification => "the specification",
+            Self::Vm => "the specification for a VM, the profile for a Java loader",
+            Self::Profile => "the profile",
+            Self::OwnAnswers => "the loader's own answers",
+            Self::Jdk => "the JDK's behaviour",
+        })
     }
 }
 
@@ -72,7 +111,9 @@ pub struct Rule {
     pub example: &'static str,
     /// The usual cause, and its fix.
     pub fix: &'static str,
-    /// The section or Javadoc entry behind it.
+    /// What it rests on.
+    pub ground: Ground,
+    /// Where that ground is to be found.
     pub source: &'static str,
     pub(crate) needs: &'static [Capability],
     pub(crate) scope: Scope,
@@ -83,6 +124,19 @@ impl Rule {
     /// Whether it is a predicate over the history, which holds under any policy and needs no prediction.
     pub fn is_law(&self) -> bool {
         self.check.law.is_some()
+    }
+
+    /// `ground`, which is the rule's own for some subject, and then its source.
+    pub(crate) fn grounds(&self, ground: Ground) -> String {
+        match (self.ground, ground) {
+            (Ground::Vm, Ground::Profile) => {
+                format!(
+                    "{ground}: It passes `class-files` to the VM as they stand, and the VM is bound by {}",
+                    self.source
+                )
+            }
+            _ => format!("{ground}: {}", self.source),
+        }
     }
 
     /// The part of the id before the slash.

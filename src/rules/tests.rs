@@ -4,7 +4,7 @@ use enumset::{EnumSet, enum_set};
 use rstest::rstest;
 
 use super::oracle::each_of;
-use super::{Aspect, Case, Deviation, Expected, Fact, Level, RULES, Symptom, broken_by, find, missing, select};
+use super::{Aspect, Case, Deviation, Expected, Fact, Ground, Level, RULES, Symptom, broken_by, find, missing, select};
 use crate::profile::{Capability, Profile, Target};
 use crate::scenario::{Ask, Route};
 
@@ -100,4 +100,18 @@ fn a_rule_misses_what_the_profile_denies() {
 fn an_id_is_two_plain_words_and_new(#[case] ids: &[&'static str], #[case] is_valid: bool) {
     let rules: Vec<_> = ids.iter().map(|&id| super::Rule { id, ..*RULES[0] }).collect();
     assert_eq!(super::property::validate_ids(&Vec::from_iter(&rules)).is_ok(), is_valid);
+}
+
+#[test]
+fn no_must_rests_on_the_behaviour_of_the_jdk() {
+    let on_the_jdk = RULES.iter().filter(|rule| rule.ground == Ground::Jdk || rule.source.starts_with("Behaviour"));
+    assert_eq!(on_the_jdk.filter(|rule| rule.level == Level::Must).count(), 0);
+}
+
+#[test]
+fn the_jvms_binds_a_vm_and_the_profile_a_java_loader() {
+    let (rule, profile) = (find("definition/truncated").unwrap(), Profile::parent_first());
+    let grounds = |profile| rule.grounds(rule.ground.for_subject(&Target::new(profile)));
+    assert!(grounds(profile.clone()).starts_with("the profile: It passes `class-files`"));
+    assert!(grounds(profile.without(Capability::JavaApi)).starts_with("the specification: JVMS"));
 }

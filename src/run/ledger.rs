@@ -296,8 +296,11 @@ impl<'a> Ledger<'a> {
             let counts =
                 Counts { held, violated, explained: broken - violated, by: blamed.map(str::to_owned).collect() };
             let statement = self.check.properties.contains(rule).then(|| rule.statement.to_owned());
-            (self.is_selected(rule) || !found.is_empty())
-                .then(|| RuleResult { statement, ..RuleResult::new(rule.id, rule.level, counts, skipped, found) })
+            (self.is_selected(rule) || !found.is_empty()).then(|| RuleResult {
+                statement,
+                ground: Some(rule.ground.for_subject(target)),
+                ..RuleResult::new(rule.id, rule.level, counts, skipped, found)
+            })
         };
         let report = Report {
             version: Report::VERSION,

@@ -121,7 +121,7 @@ impl Round<'_> {
             let leftover = self.leftovers.lock().pop();
             let Some((first, mut scenarios)) = leftover.or_else(|| self.supply.next()) else { break };
             for scenario in &mut scenarios {
-                self.judge.target.fit_paths(scenario);
+                self.judge.target.fit(scenario);
                 self.steer_around_losses(scenario);
             }
             let scenarios: Arc<[Scenario]> = scenarios.into();

@@ -50,7 +50,7 @@ impl Trials for SubjectTrials<'_> {
     }
 
     fn admits(&self, scenario: &Scenario) -> bool {
-        self.judge.target.takes_paths_of(scenario)
+        self.judge.target.takes(scenario)
     }
 
     fn has(&self, capability: Capability) -> bool {
@@ -74,7 +74,8 @@ impl SubjectTrials<'_> {
         let executed = self.session.run_one(&witness.scenario, Mode::Stock)?;
         let describer = Describer { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
-        let as_stock = Target { profile: Profile::parent_first(), ..self.judge.target.clone() };
+        let capabilities = (self.judge.target.capabilities | Capability::PackageFallback) - Capability::NamedModules;
+        let as_stock = Target { capabilities, profile: Profile::parent_first(), ..self.judge.target };
         let Profile { order, resource_order, exceptions, .. } = &self.judge.target.profile;
         let is_alike = *order == as_stock.profile.order && resource_order.is_none() && exceptions.is_empty();
         let proviso = if is_alike { "" } else { " (it is plain parent-first)" };

@@ -1,7 +1,10 @@
 //! Classpath entries and the files in them.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::names::package;
 use super::{Defect, Name, is_default};
 
 /// One element of a classpath.
@@ -50,6 +53,9 @@ pub struct Entry {
     /// The jar's manifest; none is written if it says nothing.
     #[serde(skip_serializing_if = "is_default")]
     pub manifest: Manifest,
+    /// What its `module-info.class` says, if it has one. The module is called `e0`, `e1` and so on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub module: Option<Module>,
     /// Class files.
     #[serde(rename = "class", skip_serializing_if = "is_default")]
     pub classes: Vec<Class>,
@@ -169,6 +175,31 @@ pub struct Manifest {
     pub form: Option<ManifestForm>,
 }
 
+/// A module's descriptor. Its packages are those of its classes, and any other that is named here is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Module {
+    /// Earlier entries that it reads where they are present, as by `requires static`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub requires: Vec<usize>,
+    /// The packages that it exports.
+    #[serde(skip_serializing_if = "is_default")]
+    pub exports: Vec<Name>,
+    /// The packages that it opens.
+    #[serde(skip_serializing_if = "is_default")]
+    pub opens: Vec<Name>,
+}
+
+impl Module {
+    pub(crate) fn exports(&self, package: &str) -> bool {
+        self.exports.iter().any(|each| **each == *package)
+    }
+
+    pub(crate) fn opens(&self, package: &str) -> bool {
+        self.opens.iter().any(|each| **each == *package)
+    }
+}
+
 /// One class file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -274,6 +305,27 @@ impl Entry {
     /// Whether it is a jar that has a manifest.
     pub fn has_manifest(&self) -> bool {
         self.manifest != Manifest::default() || self.signer.is_some()
+    }
+
+    /// Whether it is a jar whose name does not end in `.jar`, or a folder whose name does.
+    pub(crate) fn has_odd_extension(&self) -> bool {
+        self.file_name.as_ref().is_some_and(|name| name.ends_with(".jar") != (self.kind == EntryKind::Jar))
+    }
+
+    /// The named packages of its classes, in order.
+    pub(crate) fn packages(&self) -> BTreeSet<&str> {
+        self.classes.iter().map(|class| package(&class.name)).filter(|package| !package.is_empty()).collect()
+    }
+
+    /// Whether it is a module that requires entry `other`.
+    pub(crate) fn requires(&self, other: usize) -> bool {
+        self.module.as_ref().is_some_and(|module| module.requires.contains(&other))
+    }
+
+    /// Whether `class` is public and versioned, and the base does not have it. The JAR File Specification forbids that.
+    pub(crate) fn is_new_api(&self, class: &Class) -> bool {
+        let is_base = |other: &Class| other.release.is_none() && other.name == class.name && !other.package_private;
+        class.release.is_some() && !class.package_private && !self.classes.iter().any(is_base)
     }
 
     /// Whether a class from here can keep those of other entries out of its package.

@@ -14,7 +14,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use defect::Defect;
-pub use entry::{Class, Code, Damage, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Resource, Signer};
+pub use entry::{
+    Class, Code, Damage, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Module, Resource, Signer,
+};
 pub use step::{Ask, Pause, Route, Step};
 pub(crate) use validate::is_reserved;
 pub use way::Way;
@@ -121,6 +123,17 @@ impl Scenario {
         std::iter::successors(Some(loader), |&index| self.loaders[index].parent.index())
     }
 
+    /// The siblings of `loader`, theirs and so on, each once.
+    pub(crate) fn through_siblings(&self, loader: usize) -> impl Iterator<Item = usize> + use<> {
+        let mut reached = vec![false; loader + 1];
+        for index in (0..=loader).rev() {
+            if index == loader || reached[index] {
+                self.loaders[index].siblings.iter().for_each(|&sibling| reached[sibling] = true);
+            }
+        }
+        (0..loader).filter(move |&index| reached[index])
+    }
+
     /// Whether threads race with no pause point, so that the outcome may vary between runs.
     pub fn has_unforced_race(&self) -> bool {
         let unforced = |threads: &[Ask]| threads.iter().all(|ask| ask.pause.is_none());
@@ -156,7 +169,10 @@ impl Scenario {
     pub(crate) fn map_entries(&mut self, map: impl Fn(usize) -> Option<usize>) {
         let update = |index: &mut usize| map(*index).map(|new| *index = new).is_some();
         self.loaders.iter_mut().for_each(|loader| loader.path.retain_mut(update));
-        self.entries_mut().iter_mut().for_each(|entry| entry.manifest.class_path.retain_mut(update));
+        for entry in self.entries_mut() {
+            entry.manifest.class_path.retain_mut(update);
+            entry.module.iter_mut().for_each(|module| module.requires.retain_mut(update));
+        }
         self.steps.retain_mut(|step| step.entry_mut().is_none_or(update));
     }
 

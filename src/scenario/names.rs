@@ -38,6 +38,26 @@ pub fn is_binary_name(name: &str) -> bool {
     name.as_bytes().split(|&byte| byte == b'.').all(is_part)
 }
 
+/// Whether the Java language could spell this class name (JLS 3.8 and 13.1), keywords aside.
+pub fn is_java_name(name: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() || matches!(c, '_' | '$');
+    name.split('.').all(|part| part.starts_with(is_letter) && part.chars().all(|c| is_letter(c) || c.is_numeric()))
+}
+
+/// Whether a module can have this package.
+pub fn is_java_package(name: &str) -> bool {
+    const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue default do double \
+        else enum extends false final finally float for goto if implements import instanceof int interface long native new \
+        null package private protected public return short static strictfp super switch synchronized this throw throws \
+        transient true try void volatile while";
+    is_java_name(name) && !name.split('.').any(|part| RESERVED.split(' ').any(|word| word == part))
+}
+
+/// The name of the module that entry `index` is.
+pub fn module_name(index: usize) -> String {
+    format!("e{index}")
+}
+
 /// Whether `name` is a relative path that stays inside its root and has one spelling.
 pub fn is_plain_path(name: &str) -> bool {
     name.split('/').all(|part| !matches!(part, "" | "." | ".."))

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::names::{MAX_FILE_NAME_BYTES, is_binary_name, is_storable};
 use super::{
-    Ask, Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Route, Scenario, Step,
+    Ask, Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Module, Route, Scenario,
+    Step,
 };
 
 const MAX_LOADERS: usize = 256;
@@ -58,7 +59,7 @@ impl Scenario {
             self.check_loader(index, loader).map_err(|cause| (Part::Loader(index), cause))?;
         }
         for (index, entry) in self.entries.iter().enumerate() {
-            self.check_entry(entry).map_err(|cause| (Part::Entry(index), cause))?;
+            self.check_entry(index, entry).map_err(|cause| (Part::Entry(index), cause))?;
         }
         for (index, step) in self.steps.iter().enumerate() {
             self.check_step(step).map_err(|cause| (Part::Step(index), cause))?;
@@ -113,7 +114,7 @@ impl Scenario {
         }
     }
 
-    fn check_entry(&self, entry: &Entry) -> Checked {
+    fn check_entry(&self, index: usize, entry: &Entry) -> Checked {
         if let Some(name) = &entry.file_name {
             storable(name)?;
             require(!name.contains('/'), || format!("file-name {name:?} must not have a slash"))?;
@@ -122,6 +123,11 @@ impl Scenario {
         for &listed in &entry.manifest.class_path {
             exists("entry", listed, self.entries.len())?;
             require(self.entries[listed].kind != EntryKind::Http, || "class-path cannot name an HTTP entry".into())?;
+        }
+        if let Some(Module { requires, .. }) = &entry.module {
+            let is_earlier = requires.iter().all(|&required| required < index);
+            let is_once = requires.iter().collect::<HashSet<_>>().len() == requires.len();
+            require(is_earlier && is_once, || "a module requires earlier entries, each once".into())?;
         }
         entry.manifest.section.iter().try_for_each(|package| class_name(package))?;
         entry.classes.iter().try_for_each(check_class)?;

@@ -33,7 +33,7 @@ const PASSES: &[Pass] = &[
 
 /// Lower is simpler. The text comes last, to make the order total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Size([usize; 6], String);
+pub struct Size([usize; 7], String);
 
 pub fn size(scenario: &Scenario) -> Size {
     let weight = |step: &Step| if let Step::Race { threads } = step { threads.len() + 1 } else { 1 };
@@ -42,11 +42,22 @@ pub fn size(scenario: &Scenario) -> Size {
         + scenario.entries.len()
         + files.sum::<usize>()
         + scenario.steps.iter().map(weight).sum::<usize>();
+    // A finding must not come to rest on a jar that its specification forbids.
+    let forbidden =
+        scenario.entries.iter().flat_map(|entry| entry.classes.iter().filter(|class| entry.is_new_api(class))).count();
     let subjects = scenario.loaders.iter().filter(|loader| !loader.suite).count();
     let indirect = scenario.steps.iter().filter(|step| !matches!(step, Step::Load { .. })).count();
     let text = serde_json::to_string(scenario).expect("scenarios have only JSON types");
     Size(
-        [parts, usize::from(scenario.has_unforced_race()), subjects, indirect, rename::oddness(scenario), text.len()],
+        [
+            forbidden,
+            parts,
+            usize::from(scenario.has_unforced_race()),
+            subjects,
+            indirect,
+            rename::oddness(scenario),
+            text.len(),
+        ],
         text,
     )
 }

@@ -1,6 +1,6 @@
 //! The files that an entry holds, each with a mark of its own.
 
-use super::class_file::{class_file, noise};
+use super::class_file::{class_file, module_info, noise};
 use super::jar::jar;
 use super::manifest::meta_inf;
 use crate::scenario::{Damage, Entry, ManifestForm};
@@ -66,6 +66,9 @@ impl<'a> Contents<'a> {
         let present = |file: usize| self.generation > 0 || entry.classes.get(file).is_none_or(|class| !class.late);
         let mut files: Vec<_> =
             self.files.into_iter().enumerate().filter(|(file, _)| present(*file)).map(|(_, file)| file).collect();
+        files.extend(
+            entry.module.iter().map(|module| ("module-info.class".into(), module_info(self.index, entry, module))),
+        );
         let at = if entry.manifest.form == Some(ManifestForm::Last) { files.len() } else { 0 };
         let meta_inf = meta_inf(self.entries, self.index, &files);
         files.splice(at..at, meta_inf);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::scenario::is_reserved;
-use crate::scenario::names::is_storable;
+use crate::scenario::names::{is_java_package, is_storable};
 
 /// The first parts of package names, which code often compares apart from the rest.
 const DOMAINS: [&str; 6] = ["com", "io", "jakarta", "javax", "net", "org"];
@@ -47,7 +47,8 @@ fn package(text: &str) -> Option<String> {
     };
     let is_jdks = name.split('.').next() == Some("java");
     let is_telling = dotted.contains('.') || DOMAINS.contains(&name);
-    (is_telling && name.len() < 120 && name.split('.').all(is_part) && !is_jdks).then(|| name.to_owned())
+    (is_telling && name.len() < 120 && name.split('.').all(is_part) && is_java_package(name) && !is_jdks)
+        .then(|| name.to_owned())
 }
 
 /// A class that has `org`, `apache.` and `el.` may be looking for `org.apache.el`.

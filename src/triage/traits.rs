@@ -65,8 +65,10 @@ const DETAILED: EnumSet<Fact> = enum_set!(
         | Fact::OtherVersion
         | Fact::Large
         | Fact::UnusualName
+        | Fact::VmName
         | Fact::NonAscii
         | Fact::AwkwardPath
+        | Fact::OddExtension
         | Fact::CorruptEntry
         | Fact::ApplicationPath
 );

@@ -75,7 +75,7 @@ fn rule_catches_its_faulty_loaders(
         return assert_eq!(report.rule(&rule).unwrap().status, Status::Failed);
     }
     assert!(!java.is_empty() || FLAWS.iter().any(|(_, broken)| *broken == rule), "{rule} has no faulty loader");
-    for loader in java {
+    for loader in java.iter().filter(|loader| loader.folder == "faulty" || support::has_modules()) {
         assert_caught(loader.name(), &rule, loader.check(), loader.since);
     }
 }

@@ -32,7 +32,7 @@ pub fn render(run: &Report, result: &RuleResult, found: &Counterexample) -> Mark
                 dl.advice {
                     dt { "Why it matters" } dd { (prose(rule.stakes)) }
                     dt { "Usual cause and fix" } dd { (prose(rule.fix)) }
-                    dt { "Source" } dd { (prose(rule.source)) }
+                    dt { "Ground" } dd { (prose(&result.grounds().unwrap_or_default())) }
                 }
             }
             (again(found))

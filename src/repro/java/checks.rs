@@ -5,7 +5,7 @@ use super::steps::{lookups, result};
 use super::text::{comment, literal};
 use crate::history::{Definer, ErrorKind};
 use crate::rules::{Aspect, Copy, Deviation, Earlier, Expected, ExpectedClass, Symptom};
-use crate::scenario::names::package;
+use crate::scenario::names::{module_name, package};
 use crate::scenario::{Entry, Scenario, Step, Way};
 
 /// What the reproducer calls the suite's copy of a resource on the application path.
@@ -123,6 +123,10 @@ impl Checks<'_> {
             (_, Expected::Named(name)) => {
                 let value = self.guilty();
                 format!("check(!({value} instanceof Class) || isClass({value}, {}), show({value}));", literal(name))
+            }
+            (_, Expected::InModule(entry)) => {
+                let module = format!("moduleOf({})", self.guilty());
+                format!("check({module}.toString().equals(\"module {}\"), {module});", module_name(*entry))
             }
             (_, Expected::NotDefinedBy(definer)) => {
                 let value = self.guilty();

@@ -87,9 +87,18 @@ impl<'a> Script<'a> {
             Parent::Loader(parent) => format!("l{parent}"),
         };
         let path: String = loader.path.iter().map(|&entry| format!(", {}", url(self.scenario, entry))).collect();
-        let (kind, maker) = if loader.suite { ("Plain", "new Plain") } else { ("ClassLoader", "subject") };
-        self.say(format!("{kind} l{index} = {maker}(\"L{index}\", {parent}{path});"));
-        loader.siblings.iter().for_each(|sibling| self.say(format!("link(l{index}, l{sibling});")));
+        let siblings: Vec<_> = loader.siblings.iter().map(|sibling| format!("l{sibling}")).collect();
+        let siblings = if siblings.is_empty() {
+            String::new()
+        } else {
+            format!(", new ClassLoader[] {{{}}}", siblings.join(", "))
+        };
+        let (kind, maker) = match (loader.suite, siblings.is_empty()) {
+            (true, _) => ("Plain", "new Plain"),
+            (false, true) => ("ClassLoader", "subject"),
+            (false, false) => ("ClassLoader", "importer"),
+        };
+        self.say(format!("{kind} l{index} = {maker}(\"L{index}\", {parent}{siblings}{path});"));
         // The driver's loader, too, leaves the JDK's names alone.
         let is_ours = |name: &str| !name.starts_with("java.");
         for name in loader.fails.iter().filter(|name| is_ours(name)) {

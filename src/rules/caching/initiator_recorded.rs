@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "A name changes its meaning for code that is already linked.",
     example: "`p.A` in the parent; ask the child with `Class.forName`, then call its `findLoadedClass`.",
     fix: "Only defining loaders are recorded, or the lookup searches the parents.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.2; Javadoc of ClassLoader.findLoadedClass",
     needs: &[Capability::FindLoaded],
     scope: Scope::Symptom,

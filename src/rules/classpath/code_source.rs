@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Code that looks for its own jar finds null, or another jar.",
     example: "`p.A` in a jar; load it and read its code source.",
     fix: "`defineClass` is called with no protection domain, or with one for the whole loader.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader.findClass",
     needs: &[Capability::CodeSource],
     scope: Scope::Symptom,

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "A path with an empty file; load anything.",
     fix: "The `ZipException` of one entry ends the search. If refusing is on purpose, declare `broken-entries = \
         false`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::BrokenEntries, Capability::Jars],
     scope: Scope::Entry,

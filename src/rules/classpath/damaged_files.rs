@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "One damaged file ends in an exception that no caller expects, or takes its jar with it.",
     example: "A jar whose `p/A.class` does not inflate; load `p.A`.",
     fix: "The `IOException` is wrapped in an unchecked one, or what was read so far is defined.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader.findClass",
     needs: &[Capability::BrokenEntries, Capability::Jars],
     scope: Scope::Symptom,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Jars that a build has merged carelessly do not open, or their providers are registered twice.",
     example: "A jar with two entries called `p/A.class`; load `p.A`.",
     fix: "The entries are collected into a map that refuses a second key, or into a list.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jars],
     scope: Scope::Entry,

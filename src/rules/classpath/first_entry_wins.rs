@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in two entries of one loader; load it.",
     fix: "Entries are kept in a hash set, sorted or grouped by kind, or an index lets later ones overwrite \
         earlier ones.",
-    source: "Javadoc of URLClassLoader: URLs are searched in the order given",
+    ground: Ground::Profile,
+    source: "It takes `several-entries`, as a path that is searched in order",
     needs: &[Capability::SeveralEntries],
     scope: Scope::Entry,
     check: each_of(set!(Aspect::CLASSES | Aspect::Url | Aspect::List)).when(set!(Fact::SeveralCopies)).broken_by(set!(Symptom::WrongCopy | Symptom::Misordered)),

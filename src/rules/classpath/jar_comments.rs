@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in a jar with a comment; load it.",
     fix: "A zip reader of the loader's own expects the directory at a fixed distance from the end, or takes a local \
         header's length from the directory.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jars],
     scope: Scope::Entry,

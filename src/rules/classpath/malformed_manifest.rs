@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "One bad line in one jar ends in an exception that no caller expects.",
     example: "A jar whose manifest has a line that is no header; load `p.A`.",
     fix: "The `IOException` of `getManifest` is wrapped in an unchecked one.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::BrokenEntries, Capability::Jars],
     scope: Scope::Symptom,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Thin launchers and pathing jars find none of their libraries.",
     example: "A jar whose manifest lists a folder with `p.A`; load `p.A`.",
     fix: "The attribute is ignored, appended at the end, not decoded, or read without joining wrapped lines.",
+    ground: Ground::Specification,
     source: "JAR File Specification, Class-Path Attribute",
     needs: &[Capability::ManifestClassPath, Capability::Jars],
     scope: Scope::Entry,

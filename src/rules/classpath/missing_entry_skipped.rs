@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "A path with a missing jar; load anything.",
     fix: "The `IOException` of one entry ends the search. If refusing is on purpose, declare `broken-entries = \
         false`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::BrokenEntries],
     scope: Scope::Entry,

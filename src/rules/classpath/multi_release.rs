@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "A library runs its Java 8 code on a Java that no longer allows it.",
     example: "A multi-release jar with `p.A` in the base and under `versions/9`; load it.",
     fix: "The jar is opened without `Runtime.version()`, in at least one method.",
+    ground: Ground::Specification,
     source: "JAR File Specification, Multi-release JAR files",
     needs: &[Capability::MultiRelease, Capability::Jars],
     scope: Scope::Entry,

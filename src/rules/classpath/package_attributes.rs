@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in a jar with `Implementation-Version`; load it and read its package.",
     fix: "`definePackage` is not called, is called with another jar's manifest, or ignores the package's \
         section.",
-    source: "Javadoc of URLClassLoader.definePackage",
+    ground: Ground::Jdk,
+    source: "Behaviour of URLClassLoader.definePackage",
     needs: &[Capability::PackageAttributes, Capability::Jars],
     scope: Scope::Symptom,
     check: each_of(set!(Aspect::Package)),

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Executable jars look empty.",
     example: "`p.A` in a jar that starts with a script; load it.",
     fix: "The jar is read from its start with `JarInputStream`, and not through its central directory.",
+    ground: Ground::Jdk,
     source: "Behaviour of java.util.zip.ZipFile",
     needs: &[Capability::Jars],
     scope: Scope::Entry,

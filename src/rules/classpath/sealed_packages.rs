@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A mixture of two versions of a library runs where it asked to be refused.",
     example: "`p.A` in a sealed jar and `p.B` in another entry; load both.",
     fix: "The seal is recorded but not checked, or checked in one order only.",
+    ground: Ground::Specification,
     source: "JAR File Specification, Package Sealing",
     needs: &[Capability::Sealing, Capability::Jars, Capability::SeveralEntries],
     scope: Scope::Symptom,

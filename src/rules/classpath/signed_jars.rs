@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "Changed code runs as if it were signed, or a signed library does not load.",
     example: "`p.A` in a signed jar and `p.B` in an unsigned one; load both.",
     fix: "The jar is opened with `ZipFile` or without verification, or `defineClass` is given no signers.",
+    ground: Ground::Specification,
     source: "JAR File Specification, Signed JAR File; Javadoc of ClassLoader.defineClass",
     needs: &[Capability::Signers, Capability::Jars],
     scope: Scope::Symptom,

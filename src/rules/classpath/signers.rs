@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in a signed jar; load it and read its signers.",
     fix: "The `CodeSource` is made before the entry has been read to its end, or once for the whole loader. If that \
         is on purpose, declare `signers = false`.",
-    source: "Javadoc of JarEntry.getCodeSigners; behaviour of URLClassLoader.findClass",
+    ground: Ground::Jdk,
+    source: "Behaviour of URLClassLoader.findClass",
     needs: &[Capability::Signers, Capability::Jars],
     scope: Scope::Symptom,
     check: each_of(set!(Aspect::Signers)),

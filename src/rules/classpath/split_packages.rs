@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Tests, and libraries that share a package, lose classes.",
     example: "`p.A` in one entry and `p.B` in the next; load `p.B`.",
     fix: "An index maps each package to one entry.",
-    source: "Javadoc of URLClassLoader",
-    needs: &[Capability::SeveralEntries],
+    ground: Ground::Profile,
+    source: "It takes `several-entries` and `split-packages`",
+    needs: &[Capability::SeveralEntries, Capability::SplitPackages],
     scope: Scope::Route,
     check: each_of(Aspect::CLASSES).when(set!(Fact::SplitPackage)),
 };

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "A folder whose `p/A.class` is a link; load `p.A`.",
     fix: "Links are not followed, or the real path is checked against the folder. If that is on purpose, declare \
         `symbolic-links = false`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::SymbolicLinks],
     scope: Scope::Entry,

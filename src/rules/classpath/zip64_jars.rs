@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A jar of more than 65,535 files looks empty.",
     example: "`p.A` in a zip64 jar; load it.",
     fix: "A zip reader of the loader's own knows only the short records.",
+    ground: Ground::Jdk,
     source: "Behaviour of java.util.zip.ZipFile",
     needs: &[Capability::Jars],
     scope: Scope::Entry,

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "`p.B` of a plain jar waits before `definePackage` while `p.A` of a sealed jar loads.",
     fix: "The thread that loses the race for the package swallows `IllegalArgumentException`, and does not check the \
         seal again.",
-    source: "JAR File Specification, Package Sealing; behaviour of URLClassLoader",
+    ground: Ground::Jdk,
+    source: "Behaviour of URLClassLoader",
     needs: &[Capability::Races, Capability::Sealing, Capability::Jars, Capability::SeveralEntries],
     scope: Scope::Symptom,
     check: each_of(Aspect::CLASSES).when(set!(Fact::RaceForPackage)).broken_by(set!(Symptom::Accepted)),

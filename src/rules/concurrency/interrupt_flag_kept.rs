@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A task that happens to load a class cannot be cancelled.",
     example: "Interrupt the thread; load `p.A`; read the flag.",
     fix: "The flag is cleared to protect a read, and not set again.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jvm],
     scope: Scope::Symptom,

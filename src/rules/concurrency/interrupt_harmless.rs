@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Cancelling one task makes classes unloadable for good.",
     example: "Interrupt the thread; load `p.A`.",
     fix: "Files are read through a `FileChannel`, which an interrupt closes.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jvm],
     scope: Scope::Event,

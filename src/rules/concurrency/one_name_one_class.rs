@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "Two threads load `p.A`; the first pauses before it defines the class.",
     fix: "There is no lock, or `findLoadedClass` is called outside it. Hold `getClassLoadingLock(name)` around \
         both.",
-    source: "JVMS 5.3; Javadoc of ClassLoader.loadClass",
+    ground: Ground::OwnAnswers,
+    source: "What it gives when the threads take turns",
     needs: &[Capability::Races],
     scope: Scope::Event,
     check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::RaceForOne)),

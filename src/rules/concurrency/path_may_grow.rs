@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Loading fails now and then with `ConcurrentModificationException` while plugins are installed.",
     example: "An empty loader; ask for `p.A` over and over while another thread calls `addURL`.",
     fix: "The list of entries is walked without the lock under which it grows.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jvm, Capability::JavaApi, Capability::AddEntry, Capability::BrokenEntries, Capability::Folders],
     scope: Scope::Symptom,

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "Two threads load `p.A` and `p.B`; the first pauses before it defines its class or package.",
     fix: "A buffer or field is shared under per-name locks, or `definePackage` is not ready for \
         `IllegalArgumentException`.",
-    source: "Javadoc of ClassLoader, on parallel-capable loaders",
+    ground: Ground::OwnAnswers,
+    source: "What it gives when the threads take turns",
     needs: &[Capability::Races],
     scope: Scope::Event,
     check: each_of(Aspect::CLASSES).when(set!(Fact::RaceForSeveral)),

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`p.A` on the loader's path, and a parent that asks the loader for it.",
     fix: "The search runs inside `computeIfAbsent`, under a lock that is not reentrant, or behind a guard against \
         cycles.",
+    ground: Ground::Jdk,
     source: "Behaviour of ClassLoader.loadClass",
     needs: &[Capability::JavaApi],
     scope: Scope::Event,

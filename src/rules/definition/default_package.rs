@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Scripts and small programs end in `StringIndexOutOfBoundsException`.",
     example: "`A` on the loader's path; load it.",
     fix: "`lastIndexOf('.')` is used without a check for -1.",
-    source: "JVMS 4.2.1",
-    needs: &[],
+    ground: Ground::Profile,
+    source: "The declared order, with `default-package`",
+    needs: &[Capability::DefaultPackage],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::DefaultPackage)),
 };

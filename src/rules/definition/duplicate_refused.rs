@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "A class is replaced under the code that is linked to it.",
     example: "Define `p.A` twice.",
     fix: "The table of classes is written without a look at it.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.5, step 1",
     needs: &[Capability::Define],
     scope: Scope::Any,

@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Old libraries, or those built for the newest Java, do not load.",
     example: "`p.A` of version 45.3; load it.",
     fix: "A transformer or version check knows only some versions.",
+    ground: Ground::Vm,
     source: "JVMS 4.1",
-    needs: &[],
+    needs: &[Capability::ClassFiles],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::OtherVersion)).unless(set!(Fact::BadVersion)),
 };

@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "The first error is swallowed somewhere, and all that the user sees is \"not found\".",
     example: "A truncated `p.A`; load it twice.",
     fix: "Failures go into the cache of misses, or the bytes are thrown away after the first try.",
-    source: "JVMS 5.3.5",
-    needs: &[],
+    ground: Ground::OwnAnswers,
+    source: "The error that it gave before",
+    needs: &[Capability::ClassFiles],
     scope: Scope::Past,
     check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::RepeatedFailure)),
 };

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Any code can put a class into the JDK's packages.",
     example: "Define `java.p.A`.",
     fix: "The prefix is not checked.",
+    ground: Ground::Specification,
     source: "Javadoc of ClassLoader.defineClass",
     needs: &[],
     scope: Scope::File,

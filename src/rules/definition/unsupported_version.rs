@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "The user is not told that a newer Java is needed.",
     example: "`p/A.class` of major version 200; load `p.A`.",
     fix: "The error is caught, or the version is never checked.",
+    ground: Ground::Vm,
     source: "JVMS 4.1 and 5.3.5, step 2",
-    needs: &[Capability::FormatChecks],
+    needs: &[Capability::FormatChecks, Capability::ClassFiles],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::BadVersion)),
 };

@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "A file that every other JVM refuses is run, or crashes the code that trusts it.",
     example: "`p/A.class` with no superclass; load `p.A`.",
     fix: "The parser reads the item without checking it, or a transformer repairs it.",
+    ground: Ground::Vm,
     source: "JVMS 4.1, 4.5 to 4.8 and 5.3.5, step 2",
-    needs: &[Capability::FormatChecks],
+    needs: &[Capability::FormatChecks, Capability::ClassFiles],
     scope: Scope::File,
     check: each_of(Aspect::CLASSES).when(set!(Fact::Malformed)),
 };

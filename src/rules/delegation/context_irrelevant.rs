@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
         whichever plugin called.",
     example: "An empty loader that is the context loader; ask it for a resource.",
     fix: "The loader falls back on the context loader, which may be null or lead back to itself.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::JavaApi],
     scope: Scope::Symptom,

@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     example: "One loader with `p.A` on its path; load `p.A`.",
     fix: "`findClass` is never reached, or the name is turned into the wrong path. Replace each `.` by `/` and \
         add `.class`.",
-    source: "Javadoc of ClassLoader.loadClass and ClassLoader.findClass",
-    needs: &[],
+    ground: Ground::Profile,
+    source: "The declared order",
+    needs: &[Capability::Path],
     scope: Scope::Any,
     check: each_of(Aspect::CLASSES).when(set!(Fact::Own)),
 };

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Reflection and linked code disagree on what a name means.",
     example: "`p.A` on the loader's path; ask for it with `Class.forName`.",
     fix: "The VM's requests take another path through the loader than direct calls.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.2",
     needs: &[Capability::ForName],
     scope: Scope::Route,

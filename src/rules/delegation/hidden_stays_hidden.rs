@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A plugin links against the host's private copy of a library.",
     example: "`q.A` in the parent, with `q` hidden; ask the child by each route.",
     fix: "Only one of `loadClass(String)`, `loadClass(String, boolean)` and the resource methods filters names.",
+    ground: Ground::Profile,
     source: "The declared order",
     needs: &[Capability::HiddenNames],
     scope: Scope::Symptom,

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "Optional dependencies cannot be probed for, and a child stops searching.",
     example: "An empty loader; load `p.A`.",
     fix: "`findClass` returns null, or reads from a null stream. Throw `ClassNotFoundException`.",
+    ground: Ground::Specification,
     source: "Javadoc of ClassLoader.loadClass",
     needs: &[],
     scope: Scope::Graph,

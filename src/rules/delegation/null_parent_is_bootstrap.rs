@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "A loader with a null parent; load a class of the application path.",
     fix: "`getParent()` is used without a null check, or the system loader stands in for null. If that is on \
         purpose, declare `null-parent`.",
-    source: "Javadoc of ClassLoader.loadClass, step 2",
+    ground: Ground::Jdk,
+    source: "Behaviour of ClassLoader.loadClass",
     needs: &[Capability::ApplicationLoader],
     scope: Scope::Graph,
     check: each_of(Aspect::LOOKUPS).when(set!(Fact::NullParent)),

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A broken class in the host is silently replaced by the plugin's copy, or reported as absent.",
     example: "The parent throws `IllegalStateException` for `p.A`; load it through the child.",
     fix: "The call to the parent catches `Throwable` or `LinkageError`. Catch `ClassNotFoundException` only.",
+    ground: Ground::Jdk,
     source: "Behaviour of ClassLoader.loadClass",
     needs: &[],
     scope: Scope::Graph,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "`javassist.*` or `org.slf4jx.*` goes to the wrong loader.",
     example: "`javafoo.A` on the loader's path; load it.",
     fix: "`startsWith(\"java\")` lacks the dot. Match whole package names.",
+    ground: Ground::Profile,
     source: "The declared order",
     needs: &[],
     scope: Scope::File,

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "Code runs against classes that its own loader would not give.",
     example: "`p.A` refers to `p.B`; run `p.A`.",
     fix: "References are resolved through the caller's loader, or through a global table.",
+    ground: Ground::Specification,
     source: "JVMS 5.4.3.1",
     needs: &[Capability::Run],
     scope: Scope::Route,
@@ -21,7 +22,7 @@ fn law(call: Call) -> Option<Verdict> {
         return None;
     };
     let earlier = call.last_search(definer, name)?;
-    // A class that is not public may load, and still be refused to this code.
-    only_if(!call.source_of(earlier.class()?)?.1.package_private)?;
+    // A class that is not public, or is in another module, may load and still be refused to this code.
+    only_if(!call.source_of(earlier.class()?)?.1.package_private && earlier.class()?.module == running.module)?;
     expect_same(call, earlier)
 }

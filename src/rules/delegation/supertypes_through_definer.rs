@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A class extends another copy of its superclass than the one its neighbours use.",
     example: "`p.A extends p.B`, with `p.B` in parent and child; load `p.A`.",
     fix: "Supertypes are loaded through another loader or by another route than `loadClass`.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.5, steps 3 and 4",
     needs: &[Capability::Supertypes],
     scope: Scope::Route,

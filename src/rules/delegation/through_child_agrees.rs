@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in a child-first loader and its parent; load it through an empty child.",
     fix: "Only `loadClass(String)` is overridden, but children call `loadClass(String, boolean)`. Override that \
         one.",
-    source: "JVMS 5.3, on well-behaved loaders; Javadoc of ClassLoader.loadClass",
+    ground: Ground::OwnAnswers,
+    source: "What it gives to callers",
     needs: &[Capability::Jvm],
     scope: Scope::Route,
     check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::AsParent)),

@@ -9,6 +9,7 @@ pub static RULE: Rule = Rule {
     stakes: "Arrays of two plugins' classes are confused, and array stores are checked against the wrong class.",
     example: "Two loaders with `p.A` each; ask both for `[Lp.A;`.",
     fix: "Array classes are made by name, without loading the element, or are all kept in the bootstrap loader.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.3",
     needs: &[Capability::ForName],
     scope: Scope::Array,

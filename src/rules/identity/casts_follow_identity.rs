@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "Type safety is lost between loaders.",
     example: "Two loaders with `p.A` each; cast one to the other.",
     fix: "The subtype test compares names.",
+    ground: Ground::Specification,
     source: "JVMS 6.5, checkcast",
     needs: &[Capability::Cast],
     scope: Scope::Symptom,

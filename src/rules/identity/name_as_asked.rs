@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "A caller instantiates some other class.",
     example: "`p/A.class` holds another class; load `p.A`.",
     fix: "`defineClass` is given null for the name, or a cache is keyed by less than the whole name.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.2 and 5.3.5, step 2",
     needs: &[],
     scope: Scope::Neighbour,

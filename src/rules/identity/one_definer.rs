@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     example: "`p.A` in the parent only; load it through the child.",
     fix: "The child reads the parent's class file and defines it itself. Return what the parent's `loadClass` \
         gives.",
-    source: "JVMS 5.3, on well-behaved loaders",
+    ground: Ground::Profile,
+    source: "The declared order, which has no `parent-copy`",
     needs: &[],
     scope: Scope::Symptom,
     check: by_law(&law),

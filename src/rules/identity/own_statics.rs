@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Two applications in one VM share their singletons.",
     example: "Two loaders with a counting `p.A` each; run both.",
     fix: "Static storage is keyed by class name.",
+    ground: Ground::Specification,
     source: "JVMS 5.3 and 5.4.2",
     needs: &[Capability::Run],
     scope: Scope::Symptom,

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "An `int[]` from one loader cannot be passed to another.",
     example: "Ask any loader for `[I`.",
     fix: "Each loader makes its own primitive array classes.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.3",
     needs: &[Capability::ForName],
     scope: Scope::Array,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Two plugins, or two versions of one, run each other's code.",
     example: "Two loaders with `p.A` each; load it through both.",
     fix: "Classes are kept in one table by name. Key it by loader and name.",
+    ground: Ground::Specification,
     source: "JVMS 5.3: a class is its name and its defining loader",
     needs: &[],
     scope: Scope::Neighbour,

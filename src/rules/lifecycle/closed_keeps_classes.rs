@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "Load `p.A`, close the loader, load it again.",
     fix: "`loadClass` checks for closing before it checks the cache. If that is on purpose, declare \
         `usable-after-close = false`.",
-    source: "Javadoc of URLClassLoader.close",
+    ground: Ground::Jdk,
+    source: "What the Javadoc of URLClassLoader.close promises for that class",
     needs: &[Capability::Close, Capability::UsableAfterClose],
     scope: Scope::Symptom,
     check: by_law(&law).and_each_of(Aspect::CLASSES).when(set!(Fact::Closed)),

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "Load or miss a class; close and drop the loader.",
     fix: "A static, a `ThreadLocal`, a thread or the parent holds the loader, one of its classes or an \
         exception.",
-    source: "JLS 12.7; behaviour of URLClassLoader",
+    ground: Ground::Jdk,
+    source: "Behaviour of URLClassLoader",
     needs: &[Capability::Collect],
     scope: Scope::Symptom,
     check: each_of(set!(Aspect::Collection)),

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "The caller goes on to load from the wrong place, and the thread pins the loader.",
     example: "Miss a class, and read the context loader.",
     fix: "The context loader is switched and not put back in a `finally`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Jvm],
     scope: Scope::Symptom,

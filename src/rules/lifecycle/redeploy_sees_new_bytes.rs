@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "Load `p.A`, replace its jar, load it through a new loader.",
     fix: "Jars or their bytes are cached by path for the whole process, as `jar:` URL connections do by \
         default.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Redeploy],
     scope: Scope::Event,

@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "Code that treats a missing optional dependency apart from a broken class can no longer tell them.",
     example: "`p.A extends p.B`, with no `p.B`; load `p.A` and read the cause.",
     fix: "The error is made anew with a longer message, and without its cause.",
-    source: "JVMS 5.3, on the error that a failed request gives",
-    needs: &[Capability::Supertypes, Capability::JavaApi],
+    ground: Ground::Jdk,
+    source: "Behaviour of URLClassLoader, under which the VM keeps the cause as JVMS 5.3 says",
+    needs: &[Capability::Supertypes, Capability::JavaApi, Capability::ClassFiles],
     scope: Scope::Symptom,
     check: each_of(set!(Aspect::Cause)),
 };

@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Mixed versions of a library overflow the stack, or look absent.",
     example: "`p.A extends p.A`; load it.",
     fix: "A guard against re-entry answers \"not found\", or there is no guard at all.",
+    ground: Ground::Vm,
     source: "JVMS 5.3.5, steps 3 and 4",
-    needs: &[Capability::Supertypes],
+    needs: &[Capability::Supertypes, Capability::ClassFiles],
     scope: Scope::Link,
     check: each_of(Aspect::CLASSES).when(set!(Fact::Circular)),
 };

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     stakes: "A class runs with its statics half set.",
     example: "`p.A` with an initialiser that throws; run it twice.",
     fix: "The class is not put into the erroneous state, or is marked as initialised before its initialiser ends.",
+    ground: Ground::Specification,
     source: "JVMS 5.5",
     needs: &[Capability::Run],
     scope: Scope::Event,

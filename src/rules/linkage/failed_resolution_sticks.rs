@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "One instruction means different things at different times.",
     example: "`p.A` refers to a missing `p.B`; run it, add an entry with `p.B`, run it again.",
     fix: "Only successful resolutions are remembered.",
+    ground: Ground::Specification,
     source: "JVMS 5.4.3",
     needs: &[Capability::Run],
     scope: Scope::Symptom,

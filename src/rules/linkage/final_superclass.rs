@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "Code that relies on a class having no subclass can be subverted.",
     example: "`p.A extends p.B`, with a final `p.B`; load `p.A`.",
     fix: "The flag is stripped or not checked.",
+    ground: Ground::Vm,
     source: "JVMS 5.3.5, step 3; JVMS 4.10 for Java 8",
-    needs: &[Capability::Supertypes],
+    needs: &[Capability::Supertypes, Capability::ClassFiles],
     scope: Scope::Link,
     check: each_of(Aspect::CLASSES).when(set!(Fact::FinalSupertype)),
 };

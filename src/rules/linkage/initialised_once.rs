@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Singletons are made again and their state is lost.",
     example: "Run a counting `p.A` twice.",
     fix: "The state of initialisation is kept by initiating loader, or not at all.",
+    ground: Ground::Specification,
     source: "JVMS 5.5",
     needs: &[Capability::Run],
     scope: Scope::Symptom,

@@ -9,6 +9,7 @@ pub static RULE: Rule = Rule {
     example: "`p.A` passes a `p.C` to `p.B` of another loader, and both loaders have a `p.C`; run `p.A`, then \
         load both.",
     fix: "`LinkageError` from `defineClass` is taken for a lost race and swallowed.",
+    ground: Ground::Specification,
     source: "JVMS 5.3.4",
     needs: &[Capability::Run, Capability::Jvm],
     scope: Scope::Event,

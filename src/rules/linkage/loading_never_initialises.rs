@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Scanning a classpath starts threads, opens connections and deadlocks.",
     example: "`p.A` with an initialiser, in the parent; load it through the child.",
     fix: "The loader delegates with `Class.forName(name, true, parent)`. Pass `false`.",
+    ground: Ground::Specification,
     source: "JVMS 5.5",
     needs: &[Capability::Jvm],
     scope: Scope::Symptom,

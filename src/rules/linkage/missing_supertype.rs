@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "The user looks for a class that is there, and not for the one that is missing.",
     example: "`p.A extends p.B`, with no `p.B`; load `p.A`.",
     fix: "`NoClassDefFoundError` is caught and turned into `ClassNotFoundException`.",
+    ground: Ground::Vm,
     source: "JVMS 5.3 and 5.3.5",
-    needs: &[Capability::Supertypes],
+    needs: &[Capability::Supertypes, Capability::ClassFiles],
     scope: Scope::Link,
     check: each_of(Aspect::CLASSES).when(set!(Fact::MissingSupertype)).unless(set!(Fact::SupertypeBelow)),
 };

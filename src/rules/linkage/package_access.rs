@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Classes of one package cannot call each other, or those of two loaders can.",
     example: "`p.A` in the child calls a package-private method of `p.B` in the parent; run `p.A`.",
     fix: "Packages are compared by name only, or one package is spread over several inner loaders.",
+    ground: Ground::Specification,
     source: "JVMS 5.4.4",
     needs: &[Capability::Run],
     scope: Scope::Link,

@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "A plugin gets at the host's internals by naming its package.",
     example: "A package-private `p.B` in the parent and `p.A extends p.B` in the child; load `p.A`.",
     fix: "Packages are compared by name only, or a transformer makes classes public.",
+    ground: Ground::Vm,
     source: "JVMS 5.4.4",
-    needs: &[Capability::Supertypes],
+    needs: &[Capability::Supertypes, Capability::ClassFiles],
     scope: Scope::Link,
     check: each_of(Aspect::CLASSES).when(set!(Fact::PrivateSupertype)),
 };

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Servers send no `Last-Modified`, and caches that go by the date never renew a file, or always do.",
     example: "`r.txt` in a jar; ask its connection for `getLastModified`.",
     fix: "The loader's own connection does not override `getLastModified`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi],
     scope: Scope::Symptom,

@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "`Class.getResource(\"../a.txt\")` finds nothing, though it works in the IDE and in tests.",
     example: "`p/r.txt` in a folder; ask for `p/../p/r.txt`.",
     fix: "Every name with `..` is refused, where only those that leave the folder should be.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
-    needs: &[Capability::Resources, Capability::JavaApi, Capability::Folders],
+    needs: &[Capability::Resources, Capability::JavaApi, Capability::Folders, Capability::ResourceSpellings],
     scope: Scope::Symptom,
     check: by_law(&law),
 };

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Marker files such as `beans.xml` are not found.",
     example: "An empty `r.txt` in a jar; ask for it.",
     fix: "A size of 0 is taken for a folder, or for an unknown size.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources],
     scope: Scope::File,

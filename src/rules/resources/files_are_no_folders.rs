@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Code that tells folders from files by such a lookup takes every file for a folder.",
     example: "`r.txt` in a jar; ask for `r.txt/`.",
     fix: "The last slash is cut off before the lookup.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi, Capability::Jars],
     scope: Scope::Symptom,

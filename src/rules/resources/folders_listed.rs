@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Component scanning finds no class in the package.",
     example: "`p/r.txt` in a jar; ask for `p/` and for `p`.",
     fix: "Only files are indexed, a lookup demands `isFile`, or the last slash is added or cut off.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
-    needs: &[Capability::Resources, Capability::JavaApi],
+    needs: &[Capability::Resources, Capability::JavaApi, Capability::ResourceSpellings],
     scope: Scope::Symptom,
     check: by_law(&law),
 };

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`r.txt` in a jar; read it through `getJarFile` and `getJarEntry`.",
     fix: "The loader's own connection implements only `getInputStream`, or hands out the jar that the loader reads \
         from.",
+    ground: Ground::Specification,
     source: "Javadoc of JarURLConnection",
     needs: &[Capability::Resources, Capability::JavaApi, Capability::Jars],
     scope: Scope::Symptom,

@@ -8,6 +8,7 @@ pub static RULE: Rule = Rule {
     example: "`r.txt` in a jar; ask its connection for `getContentLengthLong`.",
     fix: "Only `getContentLength` is overridden, the compressed size is given, or the stream is a bare \
         `InflaterInputStream`.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi],
     scope: Scope::Symptom,

@@ -8,7 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "The provider or configuration that should be overridden wins.",
     example: "`r.txt` in a child-first loader and its parent; list it.",
     fix: "`getResource` is overridden and `getResources` is not.",
-    source: "Javadoc of ClassLoader.getResources; the declared order",
+    ground: Ground::OwnAnswers,
+    source: "What getResource gives, and the declared order; the Javadoc of ClassLoader.getResources only \
+        recommends that they agree",
     needs: &[Capability::Resources],
     scope: Scope::Order,
     check: by_law(&law).and_each_of(set!(Aspect::List)).when(set!(Fact::Shadowed)).broken_by(set!(Symptom::Misordered)),

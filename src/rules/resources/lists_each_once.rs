@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Providers are registered twice, and tools that want exactly one file give up.",
     example: "`r.txt` on the loader's path; list it.",
     fix: "The result of `findResources` is joined to that of `super.getResources`, which has it already.",
+    ground: Ground::Jdk,
     source: "Behaviour of ClassLoader.getResources",
     needs: &[Capability::Resources],
     scope: Scope::Symptom,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Libraries that look for their own version or bundle headers do not find them.",
     example: "A jar with a manifest; list `META-INF/MANIFEST.MF`.",
     fix: "The jar is indexed with `JarInputStream`, which keeps the manifest to itself.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi, Capability::Jars],
     scope: Scope::Symptom,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Code that looks classes up by module finds nothing.",
     example: "`p.A` on the loader's path; ask for it in the loader's unnamed module.",
     fix: "The search is all in `loadClass`, and `findClass` always throws.",
+    ground: Ground::Specification,
     source: "Javadoc of Class.forName(Module, String) and ClassLoader.findClass(String, String)",
     needs: &[Capability::Modules],
     scope: Scope::Route,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Code that reads its resources through its module finds nothing.",
     example: "`r.txt` on the loader's path; ask its unnamed module.",
     fix: "`getResource` is overridden and `findResource` is not.",
+    ground: Ground::Specification,
     source: "Javadoc of Module.getResourceAsStream and ClassLoader.findResource(String, String)",
     needs: &[Capability::Resources, Capability::JavaApi, Capability::Modules],
     scope: Scope::Symptom,

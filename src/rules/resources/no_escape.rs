@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Whoever can choose a resource name can read any file.",
     example: "A folder on the path and a file beside it; ask for `../` and that file.",
     fix: "The name is joined to the folder without a check that the result lies inside it.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::Folders],
     scope: Scope::Symptom,

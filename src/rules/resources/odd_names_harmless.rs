@@ -8,8 +8,9 @@ pub static RULE: Rule = Rule {
     stakes: "A name from configuration or a request crashes the program.",
     example: "An empty folder; ask for a name with a NUL character.",
     fix: "The name is made into a `Path` or a `URI`, or is cut with `substring`, unchecked.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
-    needs: &[Capability::Resources],
+    needs: &[Capability::Resources, Capability::ResourceSpellings],
     scope: Scope::Symptom,
     check: each_of(Aspect::RESOURCES).when(set!(Fact::OddName)),
 };

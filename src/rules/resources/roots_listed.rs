@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     stakes: "Scanning from the root finds nothing, or takes a jar for a folder.",
     example: "A folder on the path; ask for the empty name.",
     fix: "The empty name is refused, or matches every entry.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
-    needs: &[Capability::Resources, Capability::JavaApi],
+    needs: &[Capability::Resources, Capability::JavaApi, Capability::ResourceSpellings],
     scope: Scope::Symptom,
     check: by_law(&law),
 };

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     example: "`r.txt` on the loader's path; ask for it.",
     fix: "`findResource` and `findResources` are not overridden. If that is on purpose, declare `resources = \
         false`.",
-    source: "Javadoc of ClassLoader.findResource",
+    ground: Ground::Specification,
+    source: "Javadoc of ClassLoader.findResource, which loaders \"should override\"",
     needs: &[Capability::Resources],
     scope: Scope::Any,
     check: each_of(set!(Aspect::Url)).when(set!(Fact::Own)).broken_by(set!(Symptom::Absent)),

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Parsers that read byte by byte see a file end at its first byte above 127.",
     example: "A class file as a resource; read it with `read()`, `skip` and parts of a buffer.",
     fix: "`read()` returns a signed byte, an offset is ignored, or two streams share a position.",
+    ground: Ground::Specification,
     source: "Javadoc of InputStream.read and InputStream.skip",
     needs: &[Capability::Resources, Capability::JavaApi],
     scope: Scope::Symptom,

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     stakes: "Parsers and frameworks that pass locations as strings cannot open the resource.",
     example: "`r.txt` in a jar; open `new URL(url.toString())`.",
     fix: "The URL has a handler of the loader's own, and a text that no installed handler can open.",
+    ground: Ground::Jdk,
     source: "Behaviour of URLClassLoader",
     needs: &[Capability::Resources, Capability::JavaApi],
     scope: Scope::Symptom,

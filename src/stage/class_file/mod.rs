@@ -2,8 +2,10 @@
 
 mod code;
 mod defects;
+mod module_info;
 mod pool;
 
+pub use module_info::module_info;
 use pool::{Pool, table, words};
 
 use crate::scenario::{Class, Code};

@@ -147,7 +147,8 @@ impl Writer {
         }
     }
 
-    fn class(&mut self, ClassInfo { id, name, definer, mark, supers }: &ClassInfo) -> Option<()> {
+    fn class(&mut self, ClassInfo { id, name, definer, mark, module, supers }: &ClassInfo) -> Option<()> {
+        module.is_none().then_some(())?;
         self.number(*id as usize)?;
         self.text(name)?;
         match definer {
@@ -233,6 +234,7 @@ impl<'a> Reader<'a> {
                 _ => Definer::Loader(self.number()?),
             },
             mark: if self.byte()? == b'm' { Some(self.text()?.into()) } else { None },
+            module: None,
             supers: self.list(Self::class)?,
         })
     }

@@ -254,7 +254,7 @@ impl<A: Adapter> Host<'_, A> {
         });
         let supers = supers.into_iter().map(|each| self.describe(each, depth + 1)).collect();
         let Known { name, mark, .. } = &self.classes[id];
-        ClassInfo { id: id as u32, name: name.clone(), definer, mark: mark.clone(), supers }
+        ClassInfo { id: id as u32, name: name.clone(), definer, mark: mark.clone(), module: None, supers }
     }
 
     fn close(&mut self, index: usize) -> Outcome<()> {

@@ -38,7 +38,7 @@ pub fn classes(folder: &str) -> PathBuf {
         .iter()
         .chain(&fixtures("sound", "java"))
         .for_each(|source| std::fs::read(source).unwrap().hash(&mut hasher));
-    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{folder}-{:x}", hasher.finish()));
+    let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("classes-{:x}", hasher.finish()));
     if !out.exists() {
         let building = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let mut javac = jdk_tool("javac");
@@ -50,6 +50,21 @@ pub fn classes(folder: &str) -> PathBuf {
         let _ = std::fs::rename(building.path(), &out);
     }
     out
+}
+
+const MODULES: &str = "modules";
+/// The factories of the JDK's own layer loaders, as a fixture folder.
+pub const JDK_LAYER: &str = "../suites/third-party/java/jdk-layer";
+
+pub fn layer_profile(file: &str) -> Profile {
+    Profile::read(&fixture(JDK_LAYER).join(file)).unwrap()
+}
+
+/// Whether the JDK that the suite finds can compile the loaders of module layers.
+pub fn has_modules() -> bool {
+    let has = jdk_tool("java").arg("--list-modules").output().unwrap().status.success();
+    assert!(has || std::env::var_os("CI").is_none(), "module layers need Java 11");
+    has
 }
 
 /// A Java loader among the fixtures, with what its comment says of it.
@@ -71,6 +86,9 @@ impl JavaFixture {
             if comment.contains("child-first") { Profile::child_first() } else { Profile::parent_first() };
         if let Some(declared) = after("declares") {
             profile = profile.with(if declared == "http" { Capability::Http } else { Capability::Parallel });
+        }
+        if folder == MODULES {
+            profile = layer_profile("profile.toml");
         }
         if let Some(hidden) = after("hides") {
             profile = profile.packages([hidden], [Source::Own]);
@@ -98,16 +116,17 @@ impl JavaFixture {
     }
 }
 
-/// The loaders of `fixtures/faulty`: nested classes, each under a `// breaks RULE` comment.
+/// The loaders of `fixtures/faulty` and `fixtures/modules`: nested classes, each under a `// breaks RULE` comment.
 pub fn faulty() -> Vec<JavaFixture> {
     let mut found = Vec::new();
-    for path in fixtures("faulty", "java") {
+    let sources = |folder| fixtures(folder, "java").into_iter().map(move |path| (folder, path));
+    for (folder, path) in ["faulty", MODULES].into_iter().flat_map(sources) {
         let text = std::fs::read_to_string(&path).unwrap();
         for (start, _) in text.match_indices("// breaks ") {
             let (comment, rest) = text[start..].split_once('\n').unwrap();
             let nested = rest.split("final class ").nth(1).unwrap().split(' ').next().unwrap();
             found.push(JavaFixture::new(
-                "faulty",
+                folder,
                 format!("{}${nested}", path.file_stem().unwrap().display()),
                 comment.trim_end(),
             ));

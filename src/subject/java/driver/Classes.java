@@ -121,6 +121,10 @@ final class Classes {
         String mark = markOf(type);
         if (mark != null) {
             out.key("mark").text(mark);
+            String module = Internals.moduleName(type);
+            if (module != null) {
+                out.key("module").text(module);
+            }
         }
         List<Json.Out> supers = new ArrayList<>(2);
         int supersLength = 0;

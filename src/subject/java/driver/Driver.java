@@ -126,7 +126,7 @@ public final class Driver {
         List<String> has = new ArrayList<>();
         List<String> lacks = new ArrayList<>();
         if (!samples.isEmpty()) {
-            subject.describe(samples, has);
+            subject.describe(samples, has, lacks);
             (Locks.available() ? has : lacks).add("lock-owners");
             boolean unicode = "UTF-8".equals(System.getProperty("sun.jnu.encoding")) || java.io.File.separatorChar == '\\';
             (unicode ? has : lacks).add("unicode-files");

@@ -18,6 +18,8 @@ final class Internals {
     static final Method PACKAGES = declared(ClassLoader.class, Object.class, "getPackages");
     /** Null before Java 9. */
     static final Method UNNAMED_MODULE = declared(ClassLoader.class, Object.class, "getUnnamedModule");
+    private static final Method MODULE = declared(Class.class, Object.class, "getModule");
+    private static final Method MODULE_NAME = MODULE == null ? null : declared(MODULE.getReturnType(), Object.class, "getName");
     static final Method FOR_NAME_IN_MODULE = UNNAMED_MODULE == null
             ? null : declared(Class.class, Object.class, "forName", UNNAMED_MODULE.getReturnType(), String.class);
 
@@ -74,6 +76,15 @@ final class Internals {
             throw new Failed(e);
         }
         return handle.invoke();
+    }
+
+    /** Null for a class of an unnamed module. */
+    static String moduleName(Class<?> type) {
+        try {
+            return MODULE == null ? null : (String) MODULE_NAME.invoke(MODULE.invoke(type));
+        } catch (ReflectiveOperationException e) {
+            throw new Failed(e);
+        }
     }
 
     static boolean isParallel(ClassLoader loader) {

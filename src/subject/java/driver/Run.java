@@ -12,6 +12,8 @@ import java.util.List;
 /** Carries out the steps of one scenario. */
 final class Run {
     private static final int COLLECTIONS = 4;
+    /** OpenJ9 clears a soft reference only after as many as 32. */
+    private static final int AGEING_COLLECTIONS = 34;
 
     private final Json request;
     private final Subject subject;
@@ -195,15 +197,13 @@ final class Run {
         thread.setContextClassLoader(Worker.USUAL_CONTEXT);
         ClassLoader loader;
         try {
-            loader = subject.create(path, parent);
+            loader = subject.create(path, parent, siblings);
         } finally {
             // What a constructor does to the thread is not the next lookup's doing.
             thread.restoreContext();
         }
         Thread.interrupted();
-        for (ClassLoader sibling : siblings) {
-            require(subject.link(loader, sibling));
-        }
+        require(loader != null);
         loaders[index] = loader;
         return loader;
     }
@@ -400,7 +400,12 @@ final class Run {
     private static boolean collect(WeakReference<Object> dropped) throws InterruptedException, Unsupported {
         // While a soft reference survives, a loader that is still there proves nothing.
         SoftReference<Object> control = new SoftReference<>(new Object());
-        for (int round = 0; round < COLLECTIONS && dropped.get() != null; round++) {
+        // Reading a soft reference makes it young again.
+        WeakReference<Object> witness = new WeakReference<>(control.get());
+        for (int round = 0; round < AGEING_COLLECTIONS && dropped.get() != null && witness.get() != null; round++) {
+            System.gc();
+        }
+        for (int round = 1; round < COLLECTIONS && dropped.get() != null; round++) {
             // Finalizers and cleaners need a moment between collections.
             Thread.sleep(round * round * 3);
             System.gc();

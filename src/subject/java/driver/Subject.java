@@ -125,10 +125,29 @@ final class Subject {
         }
     }
 
-    /** False if the factory takes no siblings. */
-    boolean link(ClassLoader loader, ClassLoader sibling) throws Refused {
-        Method link = factory == null ? null : Internals.declared(type, Object.class, "link", ClassLoader.class, ClassLoader.class);
-        return callIfPresent(link, factory, loader, sibling);
+    /** Null if the factory takes no siblings. */
+    ClassLoader create(URL[] path, ClassLoader parent, List<ClassLoader> siblings) throws Refused {
+        if (siblings.isEmpty()) {
+            return create(path, parent);
+        }
+        Method apply = ofFactory("apply", URL[].class, ClassLoader.class, ClassLoader[].class);
+        if (apply != null) {
+            Object loader = call(apply, factory, path, parent, siblings.toArray(new ClassLoader[0]));
+            if (!(loader instanceof ClassLoader)) {
+                throw new Refused(new IllegalStateException("the factory returned " + loader));
+            }
+            return (ClassLoader) loader;
+        }
+        Method link = ofFactory("link", ClassLoader.class, ClassLoader.class);
+        ClassLoader loader = link == null ? null : create(path, parent);
+        for (ClassLoader sibling : siblings) {
+            callIfPresent(link, factory, loader, sibling);
+        }
+        return loader;
+    }
+
+    private Method ofFactory(String name, Class<?>... parameters) {
+        return factory == null ? null : Internals.declared(type, Object.class, name, parameters);
     }
 
     /** False if there is no way to. A subclass that leaves addURL protected does not expect it to be called. */
@@ -147,11 +166,15 @@ final class Subject {
     }
 
     private static boolean callIfPresent(Method method, Object target, Object... arguments) throws Refused {
+        if (method != null) {
+            call(method, target, arguments);
+        }
+        return method != null;
+    }
+
+    private static Object call(Method method, Object target, Object... arguments) throws Refused {
         try {
-            if (method != null) {
-                Internals.call(method, target, arguments);
-            }
-            return method != null;
+            return Internals.call(method, target, arguments);
         } catch (Internals.Failed e) {
             throw e;
         } catch (Throwable e) {
@@ -179,18 +202,36 @@ final class Subject {
     }
 
     /** Adds the capabilities that no step can show. */
-    void describe(List<String> samples, List<String> has) throws IOException {
+    void describe(List<String> samples, List<String> has, List<String> lacks) throws IOException {
+        if (mayIgnorePath()) {
+            lacks.add("path");
+        }
         ClassLoader loader = sample(samples);
         if (loader == null) {
             return;
         }
-        if (Internals.isParallel(loader) || asksToBeParallel(loader.getClass())) {
+        if (Internals.isParallel(loader)) {
             has.add("parallel");
+        }
+        if (asksToBeParallel(loader.getClass())) {
+            has.add("meant-parallel");
         }
         if (loader.getClass() == URLClassLoader.class) {
             has.add("http");
         }
         close(loader);
+    }
+
+    /** A factory that builds a loader from a null path has not looked at it. */
+    private boolean mayIgnorePath() {
+        try {
+            if (factory != null) {
+                close(create(null, ClassLoader.getSystemClassLoader()));
+            }
+            return factory != null;
+        } catch (Refused e) {
+            return false;
+        }
     }
 
     /** A loader over the first of the entries that the subject takes, or null. */
