@@ -14,31 +14,31 @@ jobs:
         jdk: [8, 11, 17, 21, 25]
         shard: [1, 2]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: "${{ matrix.jdk }}" }
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with: { path: nightly/corpus, key: "corpus-${{ github.run_id }}", restore-keys: corpus- }
       - run: .ci/nightly/campaign 4h ${{ matrix.shard }}/2 nightly
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with: { name: "shard-${{ matrix.jdk }}-${{ matrix.shard }}", path: nightly }
   merge:
     needs: fuzz
     if: always()
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with: { pattern: "shard-*", path: shards }
       - run: .ci/nightly/merge nightly shards/*
       - if: always()
         run: cat nightly/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with: { path: nightly/corpus, key: "corpus-${{ github.run_id }}" }
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: findings
           path: |
@@ -51,10 +51,17 @@ jobs:
       matrix:
         jdk: [8, 11, 17, 21, 25]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: "${{ matrix.jdk }}" }
       - run: .ci/nightly/sound 42000 ${{ github.run_number }}
+  espresso:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with: { distribution: temurin, java-version: 25 }
+      - run: .ci/nightly/espresso 304 ${{ github.run_number }}
   long:
     runs-on: ubuntu-latest
     strategy:
@@ -69,7 +76,7 @@ jobs:
           - .ci/nightly/install
           - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: 17 }
       - run: ${{ matrix.command }}

@@ -6,6 +6,7 @@ use super::output::print;
 use crate::error::{Error, Result};
 use crate::files::write_atomically;
 use crate::report::printable;
+use crate::repro::java::comment;
 use crate::run::Check;
 use crate::subject::Subject;
 
@@ -23,7 +24,7 @@ pub fn init(java_class: Option<&str>, subject: Subject, path: &Path, force: bool
         }
         write_atomically(path, text.as_bytes())
     };
-    let message = match (Check::new(subject).infer(), java_class) {
+    let message = match (Check::new(subject.clone()).infer(), java_class) {
         (Ok(profile), _) => {
             write(path, &format!("{HEADER}{}", profile.to_toml()))?;
             format!("Found: {profile}.\nWrote {0}. Pass it to check with --profile {0}\n", path.display())
@@ -32,7 +33,10 @@ pub fn init(java_class: Option<&str>, subject: Subject, path: &Path, force: bool
             if cause.contains("has no usable constructor") && is_source_name(class) =>
         {
             let factory = path.with_file_name(FACTORY_FILE);
-            write(&factory, &FACTORY.replace("$LOADER", &class.replace('$', ".")))?;
+            let mut makers = subject.jvm.iter().flat_map(|jvm| jvm.makers()).collect::<Vec<_>>();
+            makers.extend(makers.is_empty().then(|| format!("new {}(...)", class.replace('$', "."))));
+            let lines: Vec<_> = makers.iter().map(|maker| comment(&format!("  {maker}"))).collect();
+            write(&factory, &FACTORY.replace("// $MAKERS", &lines.join("\n        ")))?;
             format!(
                 "{class} has no (URL[], ClassLoader) constructor.\nWrote {0}. Fill it in, then run init again with --java-loader {0}\n",
                 factory.display()

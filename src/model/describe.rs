@@ -200,11 +200,18 @@ impl Describer<'_> {
         }))
     }
 
-    /// URLs outside the scenario differ from machine to machine, and are left out.
+    /// The files outside the scenario differ from machine to machine, and are left out. So is the host in a URL of the
+    /// loader's own making.
     fn used(self, used: &Used, asked: Option<&str>) -> String {
         let root = self.staged.root.file_name().unwrap_or_default().to_string_lossy();
         let urls = |urls: &[String]| {
-            list(urls.iter().filter_map(|url| Some(url.rsplit_once(&format!("/{root}/"))?.1.to_owned())))
+            list(urls.iter().filter_map(|url| match url.rsplit_once(&format!("/{root}/")) {
+                Some((_, within)) => Some(within.to_owned()),
+                None => {
+                    let (scheme, rest) = url.split_once("://").filter(|(scheme, _)| !scheme.ends_with("file"))?;
+                    Some(format!("{scheme}://.../{}", rest.split_once('/')?.1))
+                }
+            }))
         };
         match used {
             Used::Contents(contents) => self.contents(contents, asked),

@@ -103,9 +103,10 @@ impl<'a> Model<'a> {
                 None
             }
             Step::Inspect { loader, name } => {
-                // The subject's own classpath may have any other package.
+                // The subject's own classpath may have any other package, and a lookup may load a class (JVMS 5.3).
                 let is_new = matches!(name.split('.').next(), Some("p" | "q"))
                     && self.tainted.is_empty()
+                    && !self.urls_opened
                     && !self.packages.keys().any(|(_, known)| *known == package(name));
                 load(self, *loader, name, Route::Direct).and_then(|def| self.origin(def, is_new))
             }

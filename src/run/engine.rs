@@ -66,6 +66,8 @@ impl<'a> Engine<'a> {
             others.iter_mut().for_each(|session| _ = scope.spawn(|| session.start(false).is_ok()));
             probe::probe(first, &check.subject, check.profile.as_ref(), || check.progress.started.store(true, Relaxed))
         })?;
+        // A JaCoCo that measures nothing is refused now, and not at the end of a long campaign.
+        check.subject.jvm.iter().try_for_each(|jvm| jvm.unreached().map(drop))?;
         if check.profile.is_none() {
             ledger.note(format!("No policy or profile was given. Inferred: {}.", probed.target.profile));
         }

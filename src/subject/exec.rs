@@ -1,16 +1,14 @@
 //! Subjects that are programs, in any language.
 
-use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::child::Process;
 use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver};
 use super::protocol::Greeting;
-use super::silence::TICK;
+use super::timed_reader::TimedReader;
 use crate::error::{Error, Result};
 
 /// A program and its arguments.
@@ -23,8 +21,11 @@ pub struct Exec {
 impl Exec {
     /// A command line for the system's shell.
     pub fn shell(command: &str) -> Self {
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-        Self { program: shell.into(), arguments: vec![flag.into(), command.into()], form: Form::Json }
+        let (shell, arguments) = match cfg!(windows) {
+            true => ("cmd", vec!["/S /C".into(), format!("\"{command}\"")]),
+            false => ("/bin/sh", vec!["-c".into(), command.into()]),
+        };
+        Self { program: shell.into(), arguments, form: Form::Json }
     }
 
     /// This very program, which serves a Rust adapter when it is given `argument`.
@@ -37,52 +38,16 @@ impl Exec {
 impl Launcher for Exec {
     fn start(&self, _: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // `cmd` has quoting rules of its own, and must get the line as the user wrote it.
+        #[cfg(windows)]
+        self.arguments.iter().for_each(|each| _ = std::os::windows::process::CommandExt::raw_arg(&mut command, each));
+        #[cfg(not(windows))]
+        command.args(&self.arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let process = Process::spawn(command, false)
             .map_err(|error| Error::Start(format!("cannot run {}: {error}", self.program.display())))?;
         let (input, output) =
             process.with_child(|child| child.stdout.take().zip(child.stdin.take())).expect("both are piped");
         LineDriver::greet(process, self.form, TimedReader::new(input), output, timeout)
-    }
-}
-
-/// A subject flushes each answer. Waking two threads for every line would cost more than most loads do,
-/// so after a short read the lines are left to gather.
-const GATHER: Duration = Duration::from_micros(500);
-const FEW_LINES_BYTES: usize = 4 << 10;
-
-/// Gives a pipe the read timeout that only sockets have.
-struct TimedReader {
-    chunks: Receiver<Vec<u8>>,
-    current: Cursor<Vec<u8>>,
-}
-
-impl TimedReader {
-    fn new(mut pipe: impl Read + Send + 'static) -> Self {
-        let (sender, chunks) = mpsc::sync_channel(256);
-        std::thread::spawn(move || {
-            let mut buffer = vec![0; 64 << 10];
-            while let Ok(length @ 1..) = pipe.read(&mut buffer)
-                && sender.send(buffer[..length].to_vec()).is_ok()
-            {
-                if length < FEW_LINES_BYTES {
-                    std::thread::sleep(GATHER);
-                }
-            }
-        });
-        Self { chunks, current: Cursor::default() }
-    }
-}
-
-impl Read for TimedReader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.current.position() == self.current.get_ref().len() as u64 {
-            self.current = match self.chunks.recv_timeout(TICK) {
-                Ok(chunk) => Cursor::new(chunk),
-                Err(RecvTimeoutError::Timeout) => return Err(ErrorKind::TimedOut.into()),
-                Err(RecvTimeoutError::Disconnected) => return Ok(0),
-            };
-        }
-        self.current.read(buffer)
     }
 }

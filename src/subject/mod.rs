@@ -10,6 +10,7 @@ mod lines;
 pub mod protocol;
 pub mod rust;
 mod silence;
+mod timed_reader;
 mod unreached;
 
 pub use unreached::Unreached;

@@ -286,7 +286,26 @@ fn init_finds_the_order_of_a_source_file(folder: TempDir) {
 #[rstest]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn init_writes_a_factory_that_compiles(folder: TempDir) {
-    assert_eq!(run(folder.path(), &["init", "--java-loader", "java.security.SecureClassLoader"]).0, 0);
+    let source = "package a; public class Host extends ClassLoader {
+        private Host() { }
+        Host(String name, int[] ports) { }
+        public static Builder builder(ClassLoader parent) { return null; }
+        public static class Builder { private Builder() { } public Builder add(java.io.File jar) { return this; } public Host build() { return null; } }
+    }";
+    fs::write(folder.path().join("Host.java"), source).unwrap();
+    assert!(support::jdk_tool("javac").args(["-d", ".", "Host.java"]).current_dir(&folder).status().unwrap().success());
+    assert_eq!(run(folder.path(), &["init", "--java-loader", "a.Host", "--classpath", "."]).0, 0);
+    let skeleton = fs::read_to_string(folder.path().join("LoaderFactory.java")).unwrap();
+    let makers: Vec<_> = skeleton.lines().filter_map(|line| line.strip_prefix("        //   ")).collect();
+    assert_eq!(
+        makers,
+        [
+            "new a.Host(String, int[]), which is not public",
+            "a.Host.builder(ClassLoader)",
+            "builder.add(File)",
+            "builder.build()"
+        ]
+    );
     let (code, text) = run(folder.path(), &["check", "--java-loader", "LoaderFactory.java"]);
     assert!(code == 2 && text.contains("has yet to be filled in"), "{text}");
 }

@@ -84,6 +84,13 @@ fn the_schema_knows_every_key_of_a_session() {
     let mut used = Vec::new();
     lines.lines().filter_map(|line| serde_json::from_str(line).ok()).for_each(|line| keys(&line, &mut used));
     let schema = include_str!("../../docs/protocol.schema.json");
-    assert!(used.len() > 1000);
+    assert!(used.len() > 1000 && !used.contains(&"suite".to_owned()));
     assert_eq!(used.iter().find(|key| !schema.contains(&format!("\"{key}\""))), None);
+}
+
+#[test]
+fn the_schema_has_the_capabilities_that_the_parser_has() {
+    let schema: serde_json::Value = serde_json::from_str(include_str!("../../docs/protocol.schema.json")).unwrap();
+    let known: Vec<_> = enumset::EnumSet::<loadercheck::Capability>::all().iter().collect();
+    assert_eq!(schema["$defs"]["capabilities"]["items"]["enum"], serde_json::to_value(known).unwrap());
 }

@@ -24,9 +24,9 @@ fn stock_loader_passes_every_rule_at_least_twenty_times() {
     let report = Check::new(stock()).strict(true).run().unwrap();
     assert_clean(&report);
     assert!(report.rules.len() >= 60);
-    // Probes put the first to the test, once for each capability. The second needs a loader that hides something.
-    let elsewhere = ["classpath/limits-declared", "delegation/hidden-stays-hidden"];
-    for rule in report.rules.iter().filter(|rule| !elsewhere.contains(&&*rule.id)) {
+    // Probes put the first to the test, once for each capability. The rest need a loader that hides or imports.
+    let elsewhere = ["classpath/limits", "delegation/hidden", "delegation/one-owner", "delegation/imports", "modules/"];
+    for rule in report.rules.iter().filter(|rule| !elsewhere.iter().any(|start| rule.id.starts_with(start))) {
         let too_old = report.release < 17 && rule.status == Status::Skipped;
         assert!(rule.status == Status::Passed && rule.exercised >= 20 || too_old, "{rule}, {} times", rule.exercised);
     }
@@ -56,12 +56,37 @@ fn unusual_loaders_are_clean(
 }
 
 #[rstest]
+#[case("LayerFactory", "profile.toml")]
+#[case("LayerFactory$Many", "many.toml")]
+#[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
+fn layers_of_the_jdk_break_no_must_and_are_clean_with_a_profile(#[case] class: &str, #[case] profile: &str) {
+    if !support::has_modules() {
+        return;
+    }
+    let loader = JavaLoader { classpath: Some(support::classes(support::JDK_LAYER).into()), ..JavaLoader::new(class) };
+    let check = Check::new(Subject::java(&loader).unwrap()).jobs(1);
+    let inferred = check.clone().cases(608).run().unwrap();
+    assert_eq!((inferred.exit_code(), &*inferred.profile), (0, "[self, imports, parent]; named modules"), "{inferred}");
+    let report = check.profile(support::layer_profile(profile)).strict(true).cases(1824).run().unwrap();
+    assert_clean(&report);
+    let is_new =
+        |id: &str| ["modules/", "delegation/one-owner", "delegation/imports"].iter().any(|new| id.starts_with(new));
+    for rule in report.rules.iter().filter(|rule| is_new(&rule.id)) {
+        assert!(rule.status == Status::Passed && rule.exercised >= 10, "{rule}, {} times", rule.exercised);
+    }
+}
+
+#[rstest]
+#[case::layer("ServesExported")]
 #[case::parent_first("NullOnMiss")]
 #[case::child_first("NoCacheCheck")]
 #[case::hiding("HidesFromCallersOnly")]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn faulty_loaders_are_clean_without_their_fault(#[case] name: &str) {
     let fixture = support::faulty_named(name);
+    if fixture.folder != "faulty" && !support::has_modules() {
+        return;
+    }
     let loader = JavaLoader { jvm_options: vec!["-Dfault.removed=true".into()], ..fixture.loader() };
     let check = Check::new(Subject::java(&loader).unwrap()).profile(fixture.profile);
     let report = check.strict(true).jobs(1).cases(1664).run().unwrap();

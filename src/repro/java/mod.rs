@@ -15,7 +15,8 @@ use std::time::Duration;
 use checks::{APPLICATION_COPY, Checks};
 use library::Support;
 use steps::Script;
-use text::{comment, literal, method};
+pub use text::comment;
+use text::{literal, method};
 
 use super::fault::Fault;
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! Subjects that are Java class loaders, driven inside a real JVM.
 
+mod class_files;
 mod connect;
-mod constants;
 mod coverage;
 mod driver_jar;
 mod options;
@@ -25,6 +25,7 @@ use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver, START_FACTOR};
 use super::protocol::Greeting;
 use super::silence::{SilenceTimer, TICK, Watched};
+use super::timed_reader::TimedReader;
 use crate::error::{Doing, Error, Result};
 use crate::reference::jar_members;
 use crate::scenario::EntryKind;
@@ -133,7 +134,13 @@ impl Jvm {
 
     /// The names that the subject's code mentions.
     pub fn dictionary(&self) -> Dictionary {
-        constants::dictionary(&self.class, &self.classpath)
+        class_files::dictionary(&self.class, &self.classpath)
+    }
+
+    /// The calls that make the subject's class or a builder of it, with the types of their arguments.
+    #[cfg(feature = "cli")]
+    pub fn makers(&self) -> Vec<String> {
+        class_files::makers(&self.class, &self.classpath)
     }
 
     /// The code that no JVM has run so far, if JaCoCo measures that.
@@ -179,8 +186,13 @@ impl Launcher for Jvm {
         let Some(socket) = port.accept(give_up).map_err(failed)? else {
             return Err(Error::Start(format!("the JVM did not start: {}", process.obituary())));
         };
-        socket.set_read_timeout(Some(TICK)).and_then(|()| socket.set_nodelay(true)).map_err(failed)?;
-        LineDriver::greet(process, Form::Json, socket.try_clone().map_err(failed)?, socket, timeout)
+        let input = socket.set_nodelay(true).and_then(|()| socket.try_clone()).map_err(failed)?;
+        // On Windows, a socket whose read has timed out is not to be used again.
+        if cfg!(windows) {
+            return LineDriver::greet(process, Form::Json, TimedReader::new(input), socket, timeout);
+        }
+        input.set_read_timeout(Some(TICK)).map_err(failed)?;
+        LineDriver::greet(process, Form::Json, input, socket, timeout)
     }
 
     fn is_java(&self) -> bool {
