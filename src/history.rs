@@ -35,6 +35,22 @@ pub struct History {
     pub new_branches: u32,
     /// How closing went for the loaders that were still open after the last step.
     pub closed: Option<Closing>,
+    /// What the Java driver has said beside its answers, in order.
+    pub evidence: Vec<Evidence>,
+}
+
+/// What helps a person to find a fault in one step. It is never judged.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// The step's position.
+    pub step: usize,
+    /// The stack trace of each exception, with its causes.
+    pub thrown: Vec<String>,
+    /// The stack of each thread, if the step has been silent for a while.
+    pub running: Vec<String>,
+    /// The end of what has been printed since the scenario began.
+    pub printed: String,
 }
 
 /// How closing one or more of the subject's loaders went.

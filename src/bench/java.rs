@@ -59,7 +59,7 @@ impl JavaContestant {
     /// # Errors
     /// If there is no JDK, or the loader cannot be compiled, found or built.
     pub fn start(loader: &JavaLoader) -> Result<Self> {
-        let jvm = Jvm::prepare(loader)?;
+        let jvm = Jvm::prepare(loader, &<_>::default())?;
         let mut command = jvm.command(&[]);
         command.args(["loadercheck.Timing", &jvm.class, REPLY]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let process =

@@ -21,7 +21,7 @@ Exit codes: 0 no `must` rule is broken; 1 one is (with --strict, a `should` too)
 
 /// A property-based conformance suite for JVM class loaders.
 #[derive(Debug, Parser)]
-#[command(name = "loadercheck", version, after_help = EXAMPLES)]
+#[command(name = "loadercheck", version, after_help = EXAMPLES, args_override_self = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -51,6 +51,12 @@ pub enum Command {
         /// Scenario files
         #[arg(required = true)]
         scenarios: Vec<PathBuf>,
+        /// Run the scenario once, as it stands, with no probing, shrinking or timeout
+        #[arg(long)]
+        once: bool,
+        /// Like --once, in a JVM that first waits for a debugger on this port of 127.0.0.1
+        #[arg(long, value_name = "PORT", requires = "java_loader", num_args = 0..=1, default_missing_value = "5005")]
+        debug: Option<u16>,
         #[command(flatten)]
         run: RunArguments,
     },
@@ -131,10 +137,10 @@ pub enum Command {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Subject (default: the reference loader)")]
 pub struct SubjectArguments {
-    /// A ClassLoader with a public (URL[], ClassLoader) constructor, or a BiFunction that makes one
+    /// A ClassLoader with a public (URL[], ClassLoader) constructor, or a factory of them
     #[arg(long, value_name = "CLASS|FILE.java")]
     pub java_loader: Option<String>,
-    /// Where its classes are, as for java -cp
+    /// Where its classes are, as for java -cp; or @FILE, which holds that
     #[arg(long, value_name = "CP", requires = "java_loader")]
     pub classpath: Option<OsString>,
     /// The java launcher, or a JDK's folder [default: JAVA_HOME, then PATH]
@@ -143,6 +149,15 @@ pub struct SubjectArguments {
     /// One more option for the JVM; may be repeated
     #[arg(long, value_name = "OPTION", requires = "java_loader", allow_hyphen_values = true)]
     pub jvm_option: Vec<OsString>,
+    /// Set by loadercheck-junit
+    #[arg(long, hide = true, requires = "java_loader")]
+    pub in_junit: bool,
+    /// Set by loadercheck-junit: an option of the JVM that runs the tests
+    #[arg(long, hide = true, requires = "in_junit", allow_hyphen_values = true)]
+    pub build_option: Vec<OsString>,
+    /// Set by loadercheck-junit: that JVM runs the loader itself
+    #[arg(long, hide = true, requires = "in_junit")]
+    pub attach: bool,
     /// A program that speaks JSON lines on its standard input and output
     #[arg(long, value_name = "COMMAND", conflicts_with = "java_loader")]
     pub exec: Option<String>,

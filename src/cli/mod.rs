@@ -18,13 +18,14 @@ use output::{print, publish};
 
 use crate::campaign::{merge_corpus, record_as_reported};
 use crate::error::{Error, Result};
+use crate::input::read_text;
 use crate::profile::{Profile, Source};
 use crate::reference::Order;
 use crate::report::{Report, catalogue, printable};
-use crate::run::{Check, DEFAULT_CASES};
+use crate::run::{Check, DEFAULT_CASES, Store};
 use crate::scenario::Scenario;
 use crate::subject::Subject;
-use crate::subject::java::JavaLoader;
+use crate::subject::java::{Build, JavaLoader};
 
 const COULD_NOT_CHECK: u8 = 2;
 const INTERRUPTED: i32 = 130;
@@ -60,10 +61,7 @@ fn execute(command: Command) -> Result<u8> {
             })?;
             publish(&report, &run.outputs)
         }
-        Command::Replay { scenarios, run } => {
-            let scenarios = scenarios.iter().map(|path| Scenario::read(path)).collect::<Result<_, _>>()?;
-            publish(&check(&run, None)?.out(out(&run)).replay(scenarios)?, &run.outputs)
-        }
+        Command::Replay { scenarios, once, debug, run } => replay(&scenarios, once, debug, run),
         Command::Fuzz { corpus, jacoco, run, budget } => {
             let mut check = budgeted(check(&run, jacoco)?.seed(fastrand::u32(..).into()), &budget);
             check.time = check.time.or(check.cases.is_none().then_some(DEFAULT_CAMPAIGN));
@@ -85,7 +83,7 @@ fn execute(command: Command) -> Result<u8> {
                 .into(),
         )),
         Command::Bench { jars, time, subject } => {
-            bench::bench(java_loader(&subject, None).as_ref(), subject.name.as_deref(), &jars, time)
+            bench::bench(java_loader(&subject, None)?.as_ref(), subject.name.as_deref(), &jars, time)
         }
         Command::Rules { markdown } => Ok(print(&if markdown { catalogue::markdown() } else { catalogue::list() })),
         Command::Explain { rule } => Ok(print(&match catalogue::explain_unjudged(&rule) {
@@ -104,20 +102,49 @@ fn out(run: &RunArguments) -> PathBuf {
     run.out.clone().unwrap_or_else(|| "loadercheck-out".into())
 }
 
-fn java_loader(arguments: &SubjectArguments, jacoco: Option<PathBuf>) -> Option<JavaLoader> {
-    Some(JavaLoader {
-        loader: arguments.java_loader.clone()?,
-        classpath: arguments.classpath.clone(),
+fn replay(paths: &[PathBuf], once: bool, debug: Option<u16>, mut run: RunArguments) -> Result<u8> {
+    let mut scenarios: Vec<_> = paths.iter().map(|path| Scenario::read(path)).collect::<Result<_, _>>()?;
+    let agent = |port| format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:{port}").into();
+    run.subject.jvm_option.extend(debug.map(agent));
+    if !once && !run.subject.jvm_option.iter().any(|option| option.to_string_lossy().contains("jdwp")) {
+        return publish(&check(&run, None)?.out(out(&run)).replay(scenarios)?, &run.outputs);
+    }
+    let (Some(scenario), [path]) = (scenarios.pop(), paths) else {
+        return Err(Error::Usage("a single run takes a single scenario: name one".into()));
+    };
+    let saved = Store::profile_beside(path);
+    if run.profile.is_none() && run.policy.is_none() && saved.exists() {
+        run.profile = Some(saved);
+    }
+    let check = check(&run, None)?;
+    debug.iter().for_each(|port| eprintln!("The JVM waits for a debugger on 127.0.0.1:{port}."));
+    publish(&check.replay_once(scenario)?, &run.outputs)
+}
+
+fn java_loader(arguments: &SubjectArguments, jacoco: Option<PathBuf>) -> Result<Option<JavaLoader>> {
+    let Some(loader) = arguments.java_loader.clone() else { return Ok(None) };
+    let mut classpath = arguments.classpath.clone();
+    if let Some(file) = classpath.as_ref().and_then(|classpath| classpath.to_str()?.strip_prefix('@')) {
+        let text = read_text(Path::new(file))?;
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+        classpath = Some(lines.collect::<Vec<_>>().join(if cfg!(windows) { ";" } else { ":" }).into());
+    }
+    Ok(Some(JavaLoader {
+        loader,
+        classpath,
         java: arguments.java.clone(),
         jvm_options: arguments.jvm_option.clone(),
         jacoco,
-    })
+    }))
 }
 
 /// The reference loader takes the order that is declared for it.
 fn subject(arguments: &SubjectArguments, jacoco: Option<PathBuf>, order: Order) -> Result<Subject> {
-    let subject = match (java_loader(arguments, jacoco), &arguments.exec) {
-        (Some(loader), _) => Subject::java(&loader)?,
+    let subject = match (java_loader(arguments, jacoco)?, &arguments.exec) {
+        (Some(loader), _) => {
+            let (is_junit, options, attaches) = (arguments.in_junit, arguments.build_option.clone(), arguments.attach);
+            Subject::java_in(&loader, &Build { is_junit, options, attaches })?
+        }
         (None, Some(command)) => Subject::exec(command),
         (None, None) => Subject::reference(order),
     };

@@ -1,4 +1,5 @@
-//! Shows how far a run has come: a bar on a terminal, and in a log only a campaign's line a minute.
+//! Shows each finding once it is confirmed, and how far a run has come: a bar on a terminal, and in a log only a
+//! campaign's line a minute.
 
 use std::io::Write as _;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::report::printable;
 use crate::run::{Check, Progress};
 
 const REFRESH: Duration = Duration::from_millis(100);
@@ -42,6 +44,9 @@ fn watch(progress: &Progress, style: Style, mut wait: impl FnMut() -> bool) {
         goes_on = wait();
         if !progress.started.load(Relaxed) && notice.take_if(|after| start.elapsed() > *after).is_some() {
             bar.suspend(|| _ = writeln!(std::io::stderr(), "Still waiting for the subject to start and answer."));
+        }
+        for line in std::mem::take(&mut *progress.news.lock()) {
+            bar.suspend(|| _ = writeln!(std::io::stderr(), "{}", printable(&line)));
         }
         let [scenarios, findings, corpus, discoveries] =
             [&progress.scenarios, &progress.findings, &progress.corpus, &progress.discoveries]

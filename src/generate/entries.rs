@@ -172,7 +172,7 @@ impl Entries<'_, '_> {
         if entry.signer.is_some() && self.choices.percent(15) {
             return Some(FileDamage::Tampered);
         }
-        (entry.kind == EntryKind::Jar && self.roll(Feature::DamagedFiles, 25)).then_some(FileDamage::Uninflatable)
+        (entry.kind == EntryKind::Jar && self.roll(Feature::DamagedFiles, 35)).then_some(FileDamage::Uninflatable)
     }
 
     /// The versions in which an entry has one file: the base, and some for other releases.

@@ -27,7 +27,6 @@ mod state;
 mod tests;
 mod unjudged;
 
-pub use builtin::application_resource;
 pub use describe::Describer;
 pub use identity::compare_thrown;
 pub use layout::Layout;

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `L1 = <L0 e0 e1` | A loader, its parent (or `<null`) and path. Also `suite`, a sibling `+L0`, a redirect `p.A>L2`, a failure `!p.A`. |
 //! | `e0 = jar p.A(extends=p.B,final) @r.txt` | An entry: its form, its classes and its resources, with the keys of a scenario file. |
-//! | `profile = self parent -sealing java=8` | The order, the capabilities that are lacking, and the release. |
+//! | `profile = self parent -sealing java=8` | The order, the capabilities that are lacking (or with `+`, declared), and the release. |
 //! | `L1 load p.A -> L0/e0 => note` | A step, what it gave, and a note for the test. |
 //!
 //! Without a word on them, there is one loader `L0` over `e0`, and each entry is a folder that holds `p.A`.
@@ -107,6 +107,7 @@ fn profile(words: &[&str]) -> Target {
                 profile = profile.except(Exception { prefixes, order, ..Exception::default() });
             }
             None if word.starts_with('-') => profile = profile.without(parse(&word[1..])),
+            None if word.starts_with('+') => profile = profile.with(parse(&word[1..])),
             None => order.push(parse(word)),
         }
     }
@@ -145,6 +146,9 @@ fn entry(words: &[&str]) -> Entry {
             ("sealed" | "attributes" | "multi-release", _) => entry["manifest"][word] = true.into(),
             ("class-path", listed) => entry["manifest"]["class-path"] = listed.split(',').map(index).collect(),
             (key @ ("file-name" | "signer" | "link"), value) => entry[key] = value.into(),
+            ("module", _) => entry["module"] = json!({}),
+            ("requires", listed) => entry["module"]["requires"] = listed.split(',').map(index).collect(),
+            (key @ ("exports" | "opens"), listed) => entry["module"][key] = listed.split(',').collect(),
             ("form", form) => entry["manifest"]["form"] = form.into(),
             _ if word.starts_with('@') => entry["resource"].as_array_mut().unwrap().push(file(&word[1..])),
             _ => entry["class"].as_array_mut().unwrap().push(file(word)),

@@ -159,6 +159,12 @@ pub struct Counterexample {
     /// What `URLClassLoader` does in the same place.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stock: Option<String>,
+    /// The stack trace of what the loader threw, with its causes, or the stack of each thread of a hang.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stack: Option<String>,
+    /// The end of what the loader printed in this scenario.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub printed: Option<String>,
     /// The loaders that the request should have reached, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) route: Vec<usize>,
@@ -194,6 +200,9 @@ pub struct Counterexample {
     /// The text of its reproducer.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reproducer: Option<String>,
+    /// The same as a JUnit test, which is saved beside it.
+    #[serde(skip)]
+    pub(crate) reproducer_test: Option<String>,
     /// The scenario itself.
     pub content: Scenario,
 }
@@ -212,6 +221,9 @@ impl Counterexample {
             expected,
             observed,
             stock: None,
+            stack: None,
+            printed: None,
+            reproducer_test: None,
             route: Vec::new(),
             expected_definer: None,
             observed_definer: None,

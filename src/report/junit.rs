@@ -16,6 +16,8 @@ struct TestCase {
     outcome: Option<&'static str>,
     message: String,
     details: String,
+    /// Where its first finding is saved.
+    scenario: Option<String>,
 }
 
 struct Suite {
@@ -35,12 +37,26 @@ fn rule_case(run: &Report, result: &RuleResult) -> TestCase {
         .findings()
         .map(|found| terminal::finding(result, found, Standing::of_finding(run, result, found)))
         .collect();
-    TestCase { name: result.id.clone(), outcome, message: explanation(run, result), details: findings.join("\n") }
+    let scenario =
+        result.open_finding().and_then(|found| Some(found.scenario.as_ref()?.to_string_lossy().into_owned()));
+    TestCase {
+        name: result.id.clone(),
+        outcome,
+        message: explanation(run, result),
+        details: findings.join("\n"),
+        scenario,
+    }
 }
 
 /// What fails a run though no rule is broken.
 fn run_cases(run: &Report) -> Vec<TestCase> {
-    let case = |name, outcome, message| TestCase { name, outcome: Some(outcome), message, details: String::new() };
+    let case = |name, outcome, message| TestCase {
+        name,
+        outcome: Some(outcome),
+        message,
+        details: String::new(),
+        scenario: None,
+    };
     let stale = run.stale.iter().map(|rule| case(format!("baseline/{rule}"), "failure", terminal::stale_note(rule)));
     let gaps = run.gaps().map(String::as_str).collect::<Vec<_>>().join(" ");
     let unchecked = match gaps.is_empty() {
@@ -110,7 +126,11 @@ fn write_case(writer: &mut Writer<Vec<u8>>, suite: &str, case: &TestCase) -> io:
     let Some(outcome) = case.outcome else { return element.write_empty().map(drop) };
     let content = |writer: &mut Writer<Vec<u8>>| {
         let body = BytesText::new(if details.is_empty() { &message } else { &details });
-        writer.create_element(outcome).with_attribute(("message", &*message)).write_text_content(body).map(drop)
+        writer.create_element(outcome).with_attribute(("message", &*message)).write_text_content(body)?;
+        // Jenkins and GitLab attach a file that is named like this.
+        let Some(path) = &case.scenario else { return Ok(()) };
+        let attachment = printable(&format!("[[ATTACHMENT|{path}]]"));
+        writer.create_element("system-out").write_text_content(BytesText::new(&attachment)).map(drop)
     };
     element.write_inner_content(content).map(drop)
 }

@@ -42,6 +42,8 @@ pub fn finding(result: &RuleResult, found: &Counterexample, standing: Standing) 
     block(&mut out, "threads", interleaving(found));
     block(&mut out, "expected", [found.expected.clone()]);
     block(&mut out, "observed", [found.observed.clone()]);
+    block(&mut out, "stack", found.stack.clone());
+    block(&mut out, "printed", found.printed.clone());
     for stuck in &found.stuck {
         block(
             &mut out,

@@ -14,15 +14,14 @@ pub fn expect_listed(call: Call<'_>, has_place: impl Fn(&Entry) -> Option<bool>)
     let (name, place) = (call.name(), call.way()?.place(call.name())?);
     let order = call.profile().resource_order(name);
     only_if(order == call.profile().resource_order(place) && !order.contains(&Source::OwnIfAbsent))?;
+    // What lies around an imported package is not imported with it.
+    only_if(!order.contains(&Source::Imports) || call.scenario().loaders[call.loader()].siblings.is_empty())?;
     let Used::Places { files, first, all } = call.used()? else { return expect(false, "a list of URLs") };
     let (listed, mut verdict) = (all.iter().map(|url| spelling(url)).collect::<Vec<_>>(), None);
     for (copy, (content, url)) in call.lookup()?.list.iter().zip(files).enumerate() {
         let entry = call.entry_of(content).map(|entry| &call.scenario().entries[entry]);
         // A versioned or linked file may lie elsewhere than its name says.
         let entry = entry.filter(|entry| !entry.manifest.multi_release && entry.link != Some(Link::Files));
-        // What lies around an imported package is not imported with it.
-        let is_own = call.entry_of(content).is_some_and(|entry| call.is_on_path(entry, call.loader()));
-        let entry = entry.filter(|_| is_own || !order.contains(&Source::Imports));
         let url = spelling(url);
         let (Some(due), Some(root)) = (entry.and_then(&has_place), url.strip_suffix(name)) else { continue };
         let wanted = format!("{root}{place}");

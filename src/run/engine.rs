@@ -14,7 +14,7 @@ use super::store::{Saved, Store};
 use super::supply::{Listed, Shard, Supply};
 use super::tally::Tally;
 use super::trials::SubjectTrials;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::generate::mentioned;
 use crate::judge::Judge;
 use crate::probe::{self, PlainSetup};
@@ -69,7 +69,7 @@ impl<'a> Engine<'a> {
         // A JaCoCo that measures nothing is refused now, and not at the end of a long campaign.
         check.subject.jvm.iter().try_for_each(|jvm| jvm.unreached().map(drop))?;
         if check.profile.is_none() {
-            ledger.note(format!("No policy or profile was given. Inferred: {}.", probed.target.profile));
+            ledger.note(format!("No policy or profile was given. Inferred: {}. What the loader does on purpose besides is a finding until a profile says so.", probed.target.profile));
         }
         ledger.limits = probed.limits;
         let (target, plain_setup, triage, tally) =
@@ -256,8 +256,20 @@ impl<'a> Engine<'a> {
     fn enter_findings(&mut self, accepted: Option<&str>) -> Result<()> {
         for finding in &self.triage.findings[self.ledger.len()..] {
             let mut trials = SubjectTrials { session: &mut self.sessions[0], judge: &self.judge };
-            let stock = if self.check.subject.launcher.is_java() { trials.stock(&finding.witness)? } else { None };
-            self.ledger.enter(finding, &self.target, stock, accepted)?;
+            let (mut stock, mut evidence) = (None, None);
+            if let Some(jvm) = &self.check.subject.jvm {
+                let observed = &finding.witness.deviation().observed;
+                let missing =
+                    observed.split("NoClassDefFoundError: ").nth(1).and_then(|rest| rest.split([' ', ',', ')']).next());
+                if let Some(class) = missing.filter(|class| jvm.lacks(class)) {
+                    let class = class.replace('/', ".");
+                    return Err(Error::Start(format!(
+                        "the loader's own code needs {class}: add its jar to --classpath"
+                    )));
+                }
+                (evidence, stock) = (trials.evidence(finding)?, trials.stock(&finding.witness)?);
+            }
+            self.ledger.enter(finding, &self.target, stock, evidence, accepted)?;
             self.check.progress.findings.store(self.ledger.open_findings() as u64, Relaxed);
         }
         Ok(())

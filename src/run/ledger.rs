@@ -14,6 +14,7 @@ use super::store::Store;
 use super::tally::Tally;
 use super::trials::Stock;
 use crate::error::{Error, Result};
+use crate::history::Evidence;
 use crate::probe::Limits;
 use crate::profile::Target;
 use crate::report::{Accounts, Counterexample, Counts, Report, RuleResult, Share, Variant};
@@ -112,12 +113,13 @@ impl<'a> Ledger<'a> {
         finding: &Finding,
         target: &Target,
         stock: Option<Stock>,
+        evidence: Option<Evidence>,
         accepted: Option<&str>,
     ) -> Result<()> {
         let (check, rule) = (self.check, finding.rule);
         let is_jdks = stock.as_ref().is_some_and(|stock| stock.is_wrong)
             && check.subject.jvm.as_ref().is_some_and(|jvm| jvm.class != "java.net.URLClassLoader");
-        let mut found = counterexample(check, target, finding, stock.map(|stock| stock.words))?;
+        let mut found = counterexample(check, target, finding, stock.map(|stock| stock.words), evidence)?;
         let rare = self.rare.iter().find(|(fingerprint, _)| fingerprint.covers_rare(finding));
         found.accepted = accepted.or(rare.map(|(_, reason)| reason.as_str())).map(str::to_owned);
         if is_jdks {
@@ -125,12 +127,22 @@ impl<'a> Ledger<'a> {
             let place = saved.map(|path| format!(": {}", path.display())).unwrap_or_default();
             self.note(format!("Not charged, since URLClassLoader breaks {} in the same place{place}", rule.id));
         } else {
-            self.saving(|store| store.save_finding(check, finding, &mut found));
+            self.saving(|store| store.save_finding(check, target, finding, &mut found));
         }
         // A breach of a `must` is not dropped for being charged outside the selection, and nor is a hang or a crash.
         let is_selected = self.is_selected(rule)
             || finding.trigger.failure.is_fatal()
             || rule.level == Level::Must && rules::broken_by(&finding.witness.case).any(|rule| self.is_selected(rule));
+        if is_selected && !is_jdks && found.accepted.is_none() {
+            let first_line = |text: &str| format!("{:.100}", text.lines().next().unwrap_or_default());
+            let news = format!(
+                "found {}: expected {}; observed {}",
+                rule.id,
+                first_line(&found.expected),
+                first_line(&found.observed)
+            );
+            check.progress.news.lock().push(news);
+        }
         self.entries.push(Entry { rule, counterexample: found, is_jdks, is_selected });
         Ok(())
     }

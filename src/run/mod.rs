@@ -8,6 +8,8 @@ mod engine;
 mod ledger;
 mod modes;
 mod observe;
+#[cfg(feature = "cli")]
+mod once;
 mod route;
 mod search;
 mod store;

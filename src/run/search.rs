@@ -33,6 +33,8 @@ pub struct Progress {
     pub scenarios: AtomicU64,
     /// Findings made.
     pub findings: AtomicU64,
+    /// A line for each of them that has not been shown yet.
+    pub(crate) news: Mutex<Vec<String>>,
     /// For a campaign: scenarios in the corpus.
     pub corpus: AtomicU64,
     /// For a campaign: scenarios that reached something new.

@@ -7,6 +7,7 @@ use super::check::Check;
 use crate::error::Result;
 use crate::files::{listing, write_atomically};
 use crate::input::{read_text, read_toml};
+use crate::profile::{Capability, Profile, Target};
 use crate::report::Counterexample;
 use crate::rules::{Level, RULES, Rule};
 use crate::scenario::Scenario;
@@ -15,6 +16,7 @@ use crate::triage::{Finding, Fingerprint};
 const SCENARIO_FILE: &str = "scenario.toml";
 const FINGERPRINT_FILE: &str = "shows.toml";
 const UNSHRUNK: &str = "unshrunk";
+const SHORT_CLASSPATH: usize = 100;
 
 /// A name for `text` that other text is unlikely to have.
 pub fn content_name(text: &str) -> String {
@@ -78,7 +80,7 @@ impl Store {
         let mut saved = Vec::new();
         // A folder that cannot be made has nothing in it; saving will say why.
         let folders = if self.0.is_dir() { listing(&self.0)? } else { Vec::new() };
-        for folder in folders {
+        for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
             let (path, shows) = (folder.join(SCENARIO_FILE), folder.join(FINGERPRINT_FILE));
             let scenario = match Scenario::read(&path) {
                 // Another run may be writing it, or have just shrunk it.
@@ -114,7 +116,13 @@ impl Store {
     }
 
     /// Saves `finding` with its reproducer, and tells `found` where.
-    pub fn save_finding(&self, check: &Check, finding: &Finding, found: &mut Counterexample) -> Result<()> {
+    pub fn save_finding(
+        &self,
+        check: &Check,
+        target: &Target,
+        finding: &Finding,
+        found: &mut Counterexample,
+    ) -> Result<()> {
         let path = self.path(finding.rule.id, &found.content.to_toml());
         if check.campaign {
             // These go first, since a scenario without them would pass for old news.
@@ -125,7 +133,14 @@ impl Store {
             }
         }
         self.save(finding.rule.id, &found.content)?;
-        found.replay = Some(match &check.subject.arguments {
+        let modular = target.capabilities & Capability::NamedModules;
+        let profile = modular.iter().fold(target.profile.clone(), Profile::with);
+        write_atomically(&Self::profile_beside(&path), profile.to_toml().as_bytes())?;
+        let arguments = check.subject.arguments.as_ref().map(|words| self.shortened(words)).transpose()?;
+        found.replay = Some(match &arguments {
+            _ if check.subject.jvm.as_ref().is_some_and(|jvm| jvm.is_in_a_build) => {
+                "debug this test: it then runs this scenario alone in the debugger's JVM".into()
+            }
             // The command does not know a user's rule.
             Some(subject) if !check.properties.contains(&finding.rule) => {
                 let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
@@ -138,9 +153,32 @@ impl Store {
         found.scenario = Some(path);
         if let Some(text) = &found.reproducer {
             write_atomically(&repro, text.as_bytes())?;
+            found
+                .reproducer_test
+                .iter()
+                .try_for_each(|test| write_atomically(&repro.with_file_name("ReproTest.java"), test.as_bytes()))?;
             found.repro = Some(repro);
         }
         Ok(())
+    }
+
+    /// The profile that the finding at `scenario` was judged by.
+    pub fn profile_beside(scenario: &Path) -> PathBuf {
+        scenario.with_file_name("profile.toml")
+    }
+
+    /// The arguments that name a subject, with a long classpath moved into a file.
+    fn shortened(&self, arguments: &[String]) -> Result<Vec<String>> {
+        let mut arguments = arguments.to_vec();
+        let position = arguments.iter().position(|word| word == "--classpath");
+        if let Some(classpath) =
+            position.map(|flag| &mut arguments[flag + 1]).filter(|path| path.len() > SHORT_CLASSPATH)
+        {
+            let file = self.0.join(format!("classpath-{}.txt", content_name(classpath)));
+            write_atomically(&file, classpath.as_bytes())?;
+            *classpath = format!("@{}", file.display());
+        }
+        Ok(arguments)
     }
 
     /// Notes what has become of the finding whose scenario is at `path`.

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use crate::error::Result;
+use crate::history::Evidence;
 use crate::judge::Judge;
 use crate::model::Describer;
 use crate::profile::{Capability, Profile, Target};
-use crate::rules::{Case, Fact};
+use crate::rules::{Aspect, Case, Fact};
 use crate::scenario::Scenario;
 use crate::session::{Executed, Session};
 use crate::subject::protocol::Mode;
-use crate::triage::{Isolation, Kind, Trials, Violation};
+use crate::triage::{Finding, Isolation, Kind, Recurrence, Trials, Violation};
 
 pub struct SubjectTrials<'a> {
     pub session: &'a mut Session,
@@ -26,7 +27,13 @@ pub fn violations<'a>(
     cases.iter().filter_map(|case| {
         let kind = Kind::of(scenario, &executed.history, case)?;
         let provisional = executed.hurried && kind.failure.is_fatal();
-        Some(Violation { provisional, ..Violation::new(scenario, &executed.history, case, kind) })
+        let describer = Describer { scenario, staged: &executed.staged };
+        let evidence =
+            executed.history.evidence.iter().rfind(|evidence| evidence.step == case.step).map(|evidence| Evidence {
+                thrown: evidence.thrown.iter().map(|trace| describer.local(trace)).collect(),
+                ..evidence.clone()
+            });
+        Some(Violation { provisional, evidence, ..Violation::new(scenario, &executed.history, case, kind) })
     })
 }
 
@@ -65,7 +72,29 @@ pub struct Stock {
     pub is_wrong: bool,
 }
 
+/// How often the witness of a flaky finding is run, for the sake of its stack trace.
+const FLAKY_RUNS: usize = 200;
+
 impl SubjectTrials<'_> {
+    /// Has `finding` show once more, with stack traces and what the loader prints.
+    pub fn evidence(&mut self, finding: &Finding) -> Result<Option<Evidence>> {
+        let witness = &finding.witness;
+        if matches!(witness.case.aspect, Aspect::Termination | Aspect::Survival) {
+            return Ok(witness.evidence.clone());
+        }
+        let mut fresh = (finding.recurrence == Recurrence::AfterOthers).then(|| self.session.fresh()).transpose()?;
+        for _ in 0..if finding.recurrence == Recurrence::Sometimes { FLAKY_RUNS } else { 1 } {
+            let executed = fresh.as_mut().unwrap_or(self.session).run_one(&witness.scenario, Mode::Detailed)?;
+            let cases = self.judge.cases(&witness.scenario, &executed.staged, &executed.history);
+            let is_again =
+                |seen: &Violation| (seen.case.step, &seen.kind.failure) == (witness.case.step, &witness.kind.failure);
+            if let Some(seen) = violations(&witness.scenario, &executed, &cases).find(is_again) {
+                return Ok(seen.evidence);
+            }
+        }
+        Ok(None)
+    }
+
     pub fn stock(&mut self, witness: &Violation) -> Result<Option<Stock>> {
         // It takes no siblings.
         if witness.scenario.loaders.iter().any(|loader| !loader.siblings.is_empty()) {

@@ -24,6 +24,7 @@ use foldhash::HashMap;
 
 pub use class_file::class_file;
 pub use classpath::StagedClasspath;
+pub(crate) use contents::damaged_jar;
 pub use contents::{Contents, FileId};
 pub use image::Image;
 pub use jar::jar;

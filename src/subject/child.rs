@@ -55,6 +55,8 @@ pub struct Process {
     pub group: u32,
     output: Arc<Mutex<VecDeque<u8>>>,
     drain: JoinHandle<()>,
+    /// How long it gets to end by itself, once its input has been closed.
+    pub grace: Duration,
 }
 
 impl Process {
@@ -73,7 +75,13 @@ impl Process {
         running.push(Arc::downgrade(&family));
         let output = Arc::default();
         let kept = Arc::clone(&output);
-        Ok(Self { family, group, output, drain: std::thread::spawn(move || keep_tail(reader, &kept)) })
+        Ok(Self {
+            family,
+            group,
+            output,
+            grace: Duration::ZERO,
+            drain: std::thread::spawn(move || keep_tail(reader, &kept)),
+        })
     }
 
     pub fn with_child<T>(&self, action: impl FnOnce(&mut Child) -> T) -> T {
@@ -120,6 +128,11 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        let deadline = Instant::now() + self.grace;
+        self.with_child(|child| drop(child.stdin.take()));
+        while Instant::now() < deadline && self.exit_status().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
         self.family.lock().kill();
     }
 }

@@ -12,7 +12,7 @@ use super::protocol::{Ending, Greeting, Request, VERSION, is_deadlock, parse_rep
 use super::rust::compact;
 use super::silence::{SilenceTimer, Watched};
 use crate::error::{Error, Result};
-use crate::history::{History, Loss};
+use crate::history::{Evidence, History, Loss};
 use crate::scenario::Step;
 
 const MAX_LINE_BYTES: u64 = 8 << 20;
@@ -34,12 +34,19 @@ pub struct LineDriver {
     /// Feeds a thread, so that a subject which does not read cannot block the suite.
     output: Sender<Vec<u8>>,
     line: Vec<u8>,
-    process: Process,
+    /// `None` for a JVM that has attached itself. It may be in a debugger, so it gets all the time that it takes.
+    process: Option<Process>,
+    evidence: Vec<Evidence>,
+}
+
+#[derive(serde::Deserialize)]
+struct EvidenceLine {
+    evidence: Evidence,
 }
 
 impl LineDriver {
     pub fn greet(
-        process: Process,
+        process: impl Into<Option<Process>>,
         form: Form,
         input: impl Read + Send + 'static,
         mut writer: impl Write + Send + 'static,
@@ -52,12 +59,13 @@ impl LineDriver {
             input: BufReader::with_capacity(64 << 10, Box::new(input)),
             output,
             line: Vec::new(),
-            process,
+            process: process.into(),
+            evidence: Vec::new(),
         };
         match driver.read_line(timeout * START_FACTOR)? {
             Some(Loss::Hang) => Err(Error::Start(format!(
                 "the subject wrote no greeting in time: it must first write {{\"protocol\":{VERSION}}} and flush{}",
-                driver.process.last_output()
+                driver.last_output()
             ))),
             Some(Loss::Crash(how)) => Err(Error::Start(format!("the subject did not start: {how}"))),
             None => match serde_json::from_slice::<Greeting>(&driver.line) {
@@ -76,7 +84,7 @@ impl LineDriver {
 
     /// Reads the next line that is not blank.
     fn read_line(&mut self, limit: Duration) -> Result<Option<Loss>> {
-        let mut timer = SilenceTimer::new(limit, Watched::Group(self.process.group));
+        let mut timer = self.process.as_ref().map(|process| SilenceTimer::new(limit, Watched::Group(process.group)));
         self.line.clear();
         loop {
             let room = MAX_LINE_BYTES - self.line.len() as u64;
@@ -85,15 +93,34 @@ impl LineDriver {
                     return Err(self.offence("without end", "a line may have 8 MiB"));
                 }
                 Ok(1..) if self.line.trim_ascii().is_empty() => {}
+                // It is no answer, so the silence goes on.
+                Ok(1..) if self.line.ends_with(b"\n") && self.line.starts_with(b"{\"evidence\"") => {
+                    let line: EvidenceLine = serde_json::from_slice(&self.line)
+                        .map_err(|error| self.offence("as evidence", &error.to_string()))?;
+                    self.evidence.pop_if(|earlier| !earlier.running.is_empty());
+                    self.evidence.push(line.evidence);
+                    self.line.clear();
+                }
                 Ok(1..) if self.line.ends_with(b"\n") => return Ok(None),
-                Err(error) if is_silence(&error) && self.process.exit_status().is_none() => {
-                    if timer.is_exhausted() {
+                Err(error)
+                    if is_silence(&error)
+                        && self.process.as_ref().is_none_or(|process| process.exit_status().is_none()) =>
+                {
+                    if timer.as_mut().is_some_and(SilenceTimer::is_exhausted) {
                         return Ok(Some(Loss::Hang));
                     }
                 }
-                _ => return Ok(Some(Loss::Crash(self.process.obituary()))),
+                _ => {
+                    return Ok(Some(Loss::Crash(
+                        self.process.as_ref().map_or_else(|| "the JVM went away".into(), Process::obituary),
+                    )));
+                }
             }
         }
+    }
+
+    fn last_output(&self) -> String {
+        self.process.as_ref().map(Process::last_output).unwrap_or_default()
     }
 
     /// What to make of a line that is no answer to `step`.
@@ -120,7 +147,7 @@ impl LineDriver {
         };
         Error::Protocol(format!(
             "the subject wrote this line {when}:\n  {line:.300}\n{cause}{hint}{}",
-            self.process.last_output()
+            self.last_output()
         ))
     }
 }
@@ -172,10 +199,10 @@ impl Driver for LineDriver {
                 break;
             }
         }
-        Ok(history)
+        Ok(History { evidence: std::mem::take(&mut self.evidence), ..history })
     }
 
     fn processes(&self) -> Vec<PathBuf> {
-        self.process.with_descendants()
+        self.process.iter().flat_map(Process::with_descendants).collect()
     }
 }

@@ -25,7 +25,7 @@ use crate::error::Result;
 use crate::history::Observation;
 use crate::profile::Capability;
 use crate::reference::Order;
-use java::{JavaLoader, Jvm};
+use java::{Build, JavaLoader, Jvm};
 use protocol::Request;
 use rust::{Adapter, Channel, InProcess, Racing, Reference, Runner, SeesDeadlocks};
 
@@ -129,13 +129,17 @@ impl Subject {
     /// # Errors
     /// If there is no JDK, or the source does not compile.
     pub fn java(loader: &JavaLoader) -> Result<Self> {
+        Self::java_in(loader, &Build::default())
+    }
+
+    pub(crate) fn java_in(loader: &JavaLoader, build: &Build) -> Result<Self> {
         let mut arguments = vec!["--java-loader".to_owned(), loader.loader.clone()];
         let classpath = loader.classpath.iter().map(|classpath| ("--classpath", classpath.as_os_str()));
         for (flag, value) in classpath.chain(loader.java.iter().map(|java| ("--java", java.as_os_str()))) {
             arguments.extend([flag.to_owned(), value.to_string_lossy().into_owned()]);
         }
         arguments.extend(loader.jvm_options.iter().map(|option| format!("--jvm-option={}", option.to_string_lossy())));
-        let jvm = Arc::new(Jvm::prepare(loader)?);
+        let jvm = Arc::new(Jvm::prepare(loader, build)?);
         Ok(Self { jvm: Some(Arc::clone(&jvm)), ..Self::new(&jvm.class.clone(), jvm, Some(arguments)) })
     }
 

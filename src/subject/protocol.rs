@@ -29,6 +29,35 @@ pub struct Greeting {
     /// Why the subject cannot be checked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub error: Option<String>,
+    /// From the Java driver: how it builds the subject's loaders.
+    #[serde(default, skip_serializing)]
+    pub construction: Option<Construction>,
+}
+
+/// What Java source needs to build a subject's loaders as the driver does.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Construction {
+    /// That of the least accessible class, constructor or method among them.
+    pub access: Access,
+    pub source_name: String,
+    /// `apply` or `create`, unless the subject is a loader with a constructor.
+    pub factory_method: Option<String>,
+    /// That method also comes with siblings as a third parameter.
+    pub takes_siblings: bool,
+    /// The factory is a `Consumer`.
+    pub closes: bool,
+    /// The factory is a `BiConsumer`.
+    pub adds: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Access {
+    #[default]
+    Public,
+    Package,
+    Private,
 }
 
 /// What a subject may write in place of an answer, as its last line.
@@ -68,6 +97,8 @@ pub enum Mode {
     Shared,
     /// Loaders of a new copy of the subject's classes, whose statics are untouched.
     Isolated,
+    /// The usual ones, with [`crate::history::Evidence`] for each step.
+    Detailed,
     /// `URLClassLoader`s.
     Stock,
 }

@@ -68,6 +68,15 @@ pub struct Finding {
     pub consequences: Vec<&'static Rule>,
 }
 
+impl Finding {
+    /// For a violation that is taken to be a minimum, and is not run again.
+    #[cfg(feature = "cli")]
+    pub fn as_it_stands(witness: Violation) -> Self {
+        let (trigger, rule) = (witness.kind.clone(), blame::rule(&witness, &witness.kind));
+        Self { witness, trigger, recurrence: Recurrence::Always, rate: None, rule, consequences: Vec::new() }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Triage {
     pub findings: Vec<Finding>,

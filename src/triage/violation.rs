@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::traits::{Traits, WAYS_OF_ASKING};
-use crate::history::{Answer, Content, History, Observation, Used};
+use crate::history::{Answer, Content, Evidence, History, Observation, Used};
 use crate::rules::{Aspect, Case, Deviation, Fact, Symptom};
 use crate::scenario::Scenario;
 
@@ -110,6 +110,8 @@ pub struct Violation {
     pub scenario: Arc<Scenario>,
     /// It has a deviation.
     pub case: Case,
+    /// The stacks and output that came with it, if any did.
+    pub evidence: Option<Evidence>,
     /// What the guilty step showed, if it ended.
     pub observation: Observation,
     pub kind: Kind,
@@ -125,6 +127,7 @@ impl Violation {
             observation: history.observations.get(case.step).cloned().unwrap_or_default(),
             kind,
             provisional: false,
+            evidence: None,
         }
     }
 

@@ -42,7 +42,10 @@ fn last_facts(history: &str) -> String {
 #[case::application("L0 load app.OnPath -> app", "Delegated ApplicationPath")]
 #[case::shadowed_application("e0 = app.OnPath | L0 load app.OnPath -> app", "Delegated Shadowed ApplicationPath")]
 #[case::core("L0 load javax.net.SocketFactory -> boot", "Delegated CoreClass")]
-#[case::bundled_core("e0 = java.lang.String | L0 load java.lang.String -> boot", "Shadowed CoreClass JdkShadow")]
+#[case::bundled_core(
+    "e0 = java.lang.String | L0 load java.lang.String -> boot",
+    "Shadowed CoreClass JdkShadow JavaPackage"
+)]
 #[case::parent_error("L0 = suite !p.A | L1 = <L0 | L1 load p.A -> IllegalState", "ParentError")]
 #[case::later_entry(
     "e0 = p.A(defect=bad-magic) | L0 = e0 e1 | L0 load p.A -> Format",
@@ -79,9 +82,11 @@ fn last_facts(history: &str) -> String {
     "FailedBefore Repeat"
 )]
 #[case::form_of_a_jar(
-    "e0 = jar stored zip64 prefixed no-directories file-name=é p.A | L0 load p.A -> L0/e0",
+    "e0 = jar stored zip64 prefixed no-directories file-name=é.jar p.A | L0 load p.A -> L0/e0",
     "Own NonAscii Jar Stored Zip64 Prefixed NoDirectories AwkwardPath"
 )]
+#[case::zip("e0 = jar file-name=a.zip p.A | L0 load p.A -> L0/e0", "Own Jar OddExtension")]
+#[case::vm_name("e0 = p.A-B | L0 load p.A-B -> L0/e0", "Own VmName Folder")]
 #[case::http("e0 = http p.A | L0 load p.A -> L0/e0", "Own Http")]
 #[case::missing_entry("e0 = missing | L0 load p.A -> NotFound", "Miss MissingEntry")]
 #[case::corrupt_entry("e0 = jar junk | L0 load p.A -> NotFound", "Miss CorruptEntry")]

@@ -6,6 +6,7 @@
 mod classes;
 mod facts;
 mod jars;
+mod owners;
 mod resources;
 mod steps;
 mod words;

@@ -123,9 +123,14 @@ fn expectations_follow_each_request_with_what_its_code_gives() {
 /// So that a new reason comes with a history that shows it.
 #[test]
 fn every_reason_has_a_test() {
-    let tables =
-        [include_str!("classes.rs"), include_str!("jars.rs"), include_str!("steps.rs"), include_str!("resources.rs")]
-            .concat();
+    let tables = [
+        include_str!("classes.rs"),
+        include_str!("jars.rs"),
+        include_str!("steps.rs"),
+        include_str!("owners.rs"),
+        include_str!("resources.rs"),
+    ]
+    .concat();
     for reason in EnumSet::<Unjudged>::all() {
         assert!(tables.contains(&format!("?{reason:?}")), "{reason}");
     }

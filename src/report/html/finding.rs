@@ -84,6 +84,9 @@ fn threads(found: &Counterexample) -> Markup {
                 } }
             } }
         }
+        @for (title, text) in [("Stack", &found.stack), ("What the loader printed", &found.printed)] {
+            @if let Some(text) = text { details open { summary { (title) } pre { (printable(text)) } } }
+        }
         @for stuck in &found.stuck {
             details open {
                 summary { (printable(&format!("{} waits for {}, held by {}", stuck.thread, stuck.lock, stuck.owner))) }

@@ -1,24 +1,31 @@
-//! The statements that compare the guilty step with what is expected.
+//! The one assertion of a reproducer: what the guilty step should have given, as far as it did not.
 
-use super::files::{label, url};
-use super::steps::{lookups, result};
-use super::text::{comment, literal};
+use super::files::Files;
+use super::steps::{APPLICATION, result};
+use super::text::literal;
 use crate::history::{Definer, ErrorKind};
 use crate::rules::{Aspect, Copy, Deviation, Earlier, Expected, ExpectedClass, Symptom};
 use crate::scenario::names::{module_name, package};
-use crate::scenario::{Entry, Scenario, Step, Way};
-
-/// What the reproducer calls the suite's copy of a resource on the application path.
-pub const APPLICATION_COPY: &str = "the application path";
+use crate::scenario::{Entry, Step, Way};
 
 pub struct Checks<'a> {
-    pub scenario: &'a Scenario,
+    pub files: &'a Files<'a>,
     /// The guilty step's position.
     pub index: usize,
     pub aspect: Aspect,
     pub deviation: &'a Deviation,
     /// What each request of each step should give.
     pub due: Vec<Vec<Expected>>,
+}
+
+/// Two expressions: what should be true, and what to show if it is not.
+pub struct Assertion {
+    pub holds: String,
+    pub observed: String,
+}
+
+fn asserting(holds: impl Into<String>, observed: impl Into<String>) -> Option<Assertion> {
+    Some(Assertion { holds: holds.into(), observed: observed.into() })
 }
 
 /// A class that is due, with the expression for the one that came.
@@ -31,266 +38,278 @@ fn with_supertypes<'a>(expression: String, class: &'a ExpectedClass, all: &mut V
     }
 }
 
-/// The condition that the class `value` is one of `definer`'s own.
-fn defined_by(value: &str, definer: Definer) -> String {
+/// The condition that the class `value` is one of `definer`'s own. No variable names a loader inside the subject.
+fn defined_by(value: &str, definer: Definer) -> Option<String> {
     match definer {
-        Definer::Loader(node) => format!("definer({value}) == l{node}"),
-        Definer::Application => format!("definer({value}) == APPLICATION"),
-        Definer::Bootstrap | Definer::Platform => format!("isFromJdk({value})"),
-        Definer::Other(_) => format!("!NAMES.containsKey(definer({value})) && !isFromJdk({value})"),
+        Definer::Loader(node) => Some(format!("definer({value}) == l{node}")),
+        Definer::Application => Some(format!("definer({value}) == {APPLICATION}")),
+        Definer::Bootstrap | Definer::Platform => Some(format!("isFromJdk({value})")),
+        Definer::Other(_) => None,
     }
 }
 
+fn not(condition: &str) -> String {
+    if condition.contains(" == ") { condition.replace(" == ", " != ") } else { format!("!{condition}") }
+}
+
 impl Checks<'_> {
-    /// Forgets what earlier steps did to the flag that is checked.
-    pub fn before(&self) -> Option<String> {
-        let reset = match self.aspect {
-            Aspect::Laziness => "initialised = false;",
-            Aspect::InterruptFlag => "interruptLost = false;",
-            Aspect::ContextLoader => "Thread.currentThread().setContextClassLoader(CONTEXT);\ncontextChanged = false;",
-            Aspect::PackageLookup => {
-                let ask = self.deviation.ask.as_ref()?;
-                return Some(format!(
-                    "Object before = lookUpPackage(l{}, {});",
-                    ask.loader,
-                    literal(package(&ask.name))
-                ));
-            }
-            _ => return None,
-        };
-        Some(reset.to_owned())
+    fn step(&self) -> &Step {
+        &self.files.scenario.steps[self.index]
     }
 
-    pub fn after(&self) -> Vec<String> {
-        let number = self.index + 1;
-        let lookup = |variable: &str, copies: &[Copy]| {
-            let labels =
-                copies.iter().map(|copy| copy.file.map_or(APPLICATION_COPY.into(), |id| label(self.scenario, id)));
-            let due = labels.map(|label| format!(", {}", literal(&label))).collect::<String>();
-            format!("check(areCopies({variable}{number}{due}), {variable}{number});")
-        };
-        let check = match (self.aspect, &self.deviation.expected) {
-            (Aspect::Cause, _) => format!("check(isCausedByMiss(step{number}), step{number});"),
-            (Aspect::Use, _) => self.usage().unwrap_or_default(),
-            (_, Expected::Listed { .. }) => unreachable!("only a use lists places"),
-            (aspect, Expected::NoException) => {
-                let (loader, name) = self.scenario.steps[self.index].lookup().expect("only a lookup may give anything");
-                let method = [Aspect::Url, Aspect::Stream].iter().position(|each| *each == aspect).unwrap_or(2);
-                let (_, call) = &lookups(loader, &literal(name))[method];
-                format!("Object again = attempt(() -> {call});\ncheck(!(again instanceof Throwable), again);")
+    /// What must be done just before the guilty step.
+    pub fn before(&self) -> Option<String> {
+        match self.aspect {
+            Aspect::Laziness if self.index > 0 => Some("initialised = false;".into()),
+            Aspect::InterruptFlag if self.index > 0 => Some("interruptLost = false;".into()),
+            Aspect::ContextLoader => {
+                Some(format!("Thread.currentThread().setContextClassLoader(new ClassLoader({APPLICATION}) {{ }});"))
             }
-            (_, Expected::ClassOrMiss) => {
-                let (value, allowed) = (self.guilty(), "ClassNotFoundException.class, NoClassDefFoundError.class");
-                format!("check({value} instanceof Class || threw({value}, {allowed}), {value});")
+            Aspect::PackageLookup => {
+                let ask = self.deviation.ask.as_ref()?;
+                Some(format!("Object before = lookUpPackage(l{}, {});", ask.loader, literal(package(&ask.name))))
+            }
+            _ => None,
+        }
+    }
+
+    /// `closings` hold what closing threw. `None` if the fault shows around the steps: they do not end, the JVM
+    /// dies, or the loader is not built or not freed.
+    pub fn assertion(&self, closings: &[String]) -> Option<Assertion> {
+        let number = self.index + 1;
+        let [step, url, stream, list] = ["step", "url", "stream", "list"].map(|name| format!("{name}{number}"));
+        let looked_up = match self.aspect {
+            Aspect::Url => &url,
+            Aspect::Stream => &stream,
+            _ => &list,
+        };
+        match (self.aspect, &self.deviation.expected) {
+            (Aspect::Cause, _) => asserting(format!("isCausedByMiss({step})"), step),
+            (Aspect::Use, _) | (_, Expected::Listed { .. }) => self.usage(),
+            (_, Expected::NoException) => asserting(format!("!({looked_up} instanceof Throwable)"), looked_up),
+            (_, Expected::Copies(copies)) => {
+                asserting(self.are_copies(looked_up, copies, self.aspect == Aspect::List), looked_up)
             }
             (_, Expected::SignedBy(signer)) => {
                 let due = signer.map(|signer| format!("CN={0}, CN={0}", signer.name())).unwrap_or_default();
-                format!("check(signersOf(step{number}).equals(\"[{due}]\"), signersOf(step{number}));")
+                asserting(format!("signersOf({step}).equals(\"[{due}]\")"), format!("signersOf({step})"))
             }
-            (_, Expected::KnownPackage { is_new }) => {
-                let before = if *is_new { "check(before == null, \"before the class: \" + before);\n" } else { "" };
-                format!("{before}check(knowsPackage(step{number}), \"the package is not found, or not listed\");")
-            }
-            (Aspect::Url, Expected::Copies(copies)) => lookup("url", copies),
-            (Aspect::Stream, Expected::Copies(copies)) => lookup("stream", copies),
-            (_, Expected::Copies(copies)) => lookup("list", copies),
-            (_, Expected::Assignable(due)) => format!(
-                "Object castable = isCastable(step{number}, target{number});\n\
-                 check(castable.equals({due}), \"isAssignableFrom gives \" + castable);"
+            (_, Expected::KnownPackage { is_new }) => asserting(
+                format!("{}knowsPackage({step})", if *is_new { "before == null && " } else { "" }),
+                format!("before + \" before; found and listed afterwards: \" + knowsPackage({step})"),
             ),
+            (_, Expected::Assignable(due)) => {
+                let castable = format!("((Class<?>) target{number}).isAssignableFrom((Class<?>) {step})");
+                asserting(if *due { castable } else { not(&castable) }, format!("\"isAssignableFrom gives {}\"", !due))
+            }
             (_, Expected::Package { attributes, sealed }) => {
                 let values = attributes.each_ref().map(|value| value.as_deref().map_or("null".into(), literal));
-                let due = format!("Arrays.asList({}, {sealed})", values.join(",\n        "));
-                format!("check(package{number}.equals({due}), package{number});")
+                let observed = format!("attempt(() -> packageOf({step}))");
+                asserting(format!("Arrays.asList({}, {sealed}).equals({observed})", values.join(", ")), observed)
             }
-            (_, Expected::CodeSource(entry)) => format!(
-                "check(isLocation(codeSourceOf(step{number}), {}), codeSourceOf(step{number}));",
-                url(self.scenario, *entry)
-            ),
-            (_, Expected::Class(_) | Expected::Throws(_) | Expected::Nothing | Expected::Count(_)) => {
-                return self.answers();
-            }
-            (_, Expected::SameAs(earlier)) => {
-                let (value, earlier) = (self.guilty(), self.result_of(earlier));
-                let neither = format!("!({value} instanceof Class || {earlier} instanceof Class)");
-                format!("check({value} == {earlier} || {neither}, show({value}) + \", and not \" + show({earlier}));")
-            }
-            (_, Expected::SubtypeOf(earlier)) => {
-                let name = literal(earlier.class.as_ref().map_or("", |class| &class.name));
-                let supertype = format!("supertype({}, {name})", self.guilty());
-                format!("check({supertype} == {}, \"a subtype of \" + show({supertype}));", self.result_of(earlier))
-            }
-            (_, Expected::Named(name)) => {
-                let value = self.guilty();
-                format!("check(!({value} instanceof Class) || isClass({value}, {}), show({value}));", literal(name))
-            }
-            (_, Expected::InModule(entry)) => {
-                let module = format!("moduleOf({})", self.guilty());
-                format!("check({module}.toString().equals(\"module {}\"), {module});", module_name(*entry))
-            }
-            (_, Expected::NotDefinedBy(definer)) => {
-                let value = self.guilty();
-                format!("check(!({value} instanceof Class && {}), show({value}));", defined_by(&value, *definer))
+            (_, Expected::CodeSource(entry)) => {
+                asserting(format!("isLocation(codeSourceOf({step}), e{entry})"), format!("codeSourceOf({step})"))
             }
             (Aspect::Url | Aspect::List, Expected::That(_)) if self.deviation.symptom == Symptom::Absent => {
-                format!("check(!url{number}.isEmpty() && !list{number}.isEmpty(), \"nothing\");")
+                asserting(format!("{url} != null && !all({list}).isEmpty()"), "\"nothing\"")
             }
-            (Aspect::Url, Expected::That(_)) => format!("check(areReadable(url{number}), url{number});"),
-            (Aspect::Stream, Expected::That(_)) => {
-                format!("check(stream{number}.equals(url{number}), stream{number} + \", and not \" + url{number});")
+            (Aspect::Stream, Expected::That(_)) => asserting(format!("Objects.equals({stream}, {url})"), stream),
+            (Aspect::List, Expected::That(_)) if self.deviation.symptom != Symptom::Unreadable => {
+                asserting(format!("all({list}).indexOf({url}) <= 0"), list)
             }
-            (Aspect::List, Expected::That(_)) if self.deviation.symptom == Symptom::Unreadable => {
-                format!("check(areReadable(list{number}), list{number});")
+            (Aspect::Url | Aspect::List, Expected::That(_)) => {
+                asserting(format!("areReadable({looked_up})"), looked_up)
             }
-            (Aspect::List, Expected::That(_)) => {
-                format!("check(Collections.indexOfSubList(list{number}, url{number}) <= 0, list{number});")
+            (Aspect::Laziness, _) => asserting("!initialised", "\"one ran\""),
+            (Aspect::InterruptFlag, _) => asserting("!interruptLost", "\"the flag was cleared\""),
+            (Aspect::ContextLoader, _) => asserting("!contextChanged", "\"it was changed\""),
+            (Aspect::Closing, _) => {
+                let holds: Vec<_> = closings.iter().map(|closing| format!("{closing} == null")).collect();
+                asserting(holds.join(" && "), format!("Arrays.asList({})", closings.join(", ")))
             }
-            (aspect, Expected::That(_)) => match aspect {
-                Aspect::Laziness => r#"check(!initialised, "an initialiser ran");"#,
-                Aspect::InterruptFlag => r#"check(!interruptLost, "the flag was cleared");"#,
-                Aspect::ContextLoader => {
-                    "contextChanged |= Thread.currentThread().getContextClassLoader() != CONTEXT;\n\
-                     check(!contextChanged, \"it was changed\");"
-                }
-                Aspect::Closing => "check(closeFailure == null, closeFailure);",
-                Aspect::Descriptors => r#"check(openFiles().isEmpty(), "still open: " + openFiles());"#,
-                Aspect::Monitor => "check(neededMonitor == null, neededMonitor);",
-                // The rest show around the steps: they end, with the JVM alive and the loader built or freed.
-                _ => return Vec::new(),
-            }
-            .to_owned(),
-        };
-        vec![check]
+            (Aspect::Descriptors, _) => asserting("openFiles().isEmpty()", "openFiles()"),
+            (Aspect::Monitor, _) => asserting(format!("blocked{number}.isEmpty()"), format!("blocked{number}")),
+            (_, Expected::That(_)) => None,
+            _ => self.of_classes(),
+        }
+    }
+
+    fn are_copies(&self, value: &str, copies: &[Copy], is_list: bool) -> String {
+        let name = self.step().lookup().map_or("", |(_, name)| name);
+        let texts: Vec<_> = copies.iter().map(|copy| self.files.text(copy.file, name)).collect();
+        let is_reached_twice = (1..texts.len()).any(|end| texts[..end].contains(&texts[end]));
+        match (&texts[..], is_list) {
+            ([], false) => format!("{value} == null"),
+            ([text, ..], false) => format!("{text}.equals({value})"),
+            _ if is_reached_twice => format!("areCopies({value}, {})", texts.join(", ")),
+            _ => format!("Arrays.asList({}).equals({value})", texts.join(", ")),
+        }
     }
 
     /// What a way gave, against the step's own plain lookups.
-    fn usage(&self) -> Option<String> {
-        let Step::Use { loader, name, way } = &self.scenario.steps[self.index] else { return None };
-        let ([_, (_, stream), (_, list)], number) = (lookups(*loader, &literal(name)), self.index + 1);
-        let used = format!("used{number}");
-        let condition = match (&self.deviation.expected, way) {
+    fn usage(&self) -> Option<Assertion> {
+        let Step::Use { loader, name, way } = self.step() else { return None };
+        let [used, stream, list] = ["used", "stream", "list"].map(|variable| format!("{variable}{}", self.index + 1));
+        let holds = match (&self.deviation.expected, way) {
             (Expected::Listed { place, copy, listed, .. }, _) => {
-                format!(
-                    "{}isListed(l{loader}, {}, {}, {copy})",
-                    if *listed { "" } else { "!" },
-                    literal(place),
-                    literal(name)
-                )
+                let is_listed = format!("isListed(l{loader}, {}, {}, {copy})", literal(place), literal(name));
+                if *listed { is_listed } else { format!("!{is_listed}") }
             }
             (Expected::Copies(copies), Way::Detour) => {
-                format!("{used}.contains({})", literal(&label(self.scenario, copies.first()?.file?)))
+                format!("all({used}).contains({})", self.files.text(copies.first()?.file, name))
             }
             (_, Way::OpenFolder) => format!("areReadable({used})"),
-            (_, Way::AsFolder) => format!("{used}.stream().noneMatch(copy -> copy.contains(\".jar/\"))"),
-            (Expected::Copies(copies), _) => {
-                format!("areCopies({used}, {})", literal(&label(self.scenario, copies.first()?.file?)))
-            }
+            (_, Way::AsFolder) => format!("Collections.disjoint(all({used}), all({list}))"),
+            (Expected::Copies(copies), _) => self.are_copies(&used, &copies[..1], true),
             _ if way.place(name).is_some() => format!("!({used} instanceof Throwable)"),
-            (_, Way::Length) => format!("{used}.equals(lengths({list}))"),
-            (_, Way::Available) => format!("{used}.equals(lengths({stream}))"),
-            (_, Way::Pieces | Way::ResumeStream) => format!("{used}.isEmpty() || {used}.equals(stream{number})"),
-            (_, Way::Services) => format!("new HashSet<>({used}).equals(new HashSet<>(list{number}))"),
-            _ => format!("{used}.equals(list{number})"),
+            (_, Way::Length) => format!("lengths({list}).equals({used})"),
+            (_, Way::Available) => format!("lengths({stream}).equals({used})"),
+            (_, Way::Pieces | Way::ResumeStream) => format!("all({used}).isEmpty() || {used}.equals(all({stream}))"),
+            (_, Way::Services) => format!("new HashSet<>(all({used})).equals(new HashSet<>(all({list})))"),
+            _ => format!("{list}.equals({used})"),
         };
-        Some(format!("check({condition}, {used});"))
-    }
-
-    /// Where the wrong answer is among the results of the guilty step.
-    fn position(&self) -> usize {
-        match self.aspect {
-            Aspect::Resolution | Aspect::Statics => 1,
-            _ => self.deviation.position,
-        }
-    }
-
-    /// The expression for the wrong answer.
-    fn guilty(&self) -> String {
-        result(&self.scenario.steps[self.index], self.index, self.position())
+        asserting(holds, used)
     }
 
     fn result_of(&self, earlier: &Earlier) -> String {
-        result(&self.scenario.steps[earlier.step], earlier.step, earlier.position)
+        result(&self.files.scenario.steps[earlier.step], earlier.step, earlier.position)
     }
 
-    /// Any thread of a race may be the one to lose it, so all are checked.
-    fn answers(&self) -> Vec<String> {
-        let step = &self.scenario.steps[self.index];
-        let is_refusal = |due: &Expected| matches!(due, Expected::Throws(kinds) if kinds.contains(ErrorKind::Security));
-        let (due, all) = (&self.due[self.index], format!("Stream.of(step{})", self.index + 1));
-        let is_class = |due: &Expected| matches!(due, Expected::Class(_));
-        if matches!(step, Step::Race { .. })
-            && self.scenario.entries.iter().any(Entry::guards_packages)
-            && due.iter().any(is_refusal)
-            && due.iter().any(is_class)
-        {
-            let shown = format!("Arrays.toString({all}.map(each -> show(each)).toArray())");
-            let some = |condition: &str| format!("check({all}.anyMatch(each -> {condition}), {shown});");
-            let remark = comment("Whichever thread comes first keeps the other out of the package.");
-            vec![remark, some("each instanceof Class"), some("each instanceof SecurityException")]
-        } else if matches!(step, Step::Race { .. }) {
-            due.iter().enumerate().flat_map(|(position, due)| self.answer(position, due)).collect()
-        } else {
-            self.answer(self.position(), &self.deviation.expected)
+    fn of_classes(&self) -> Option<Assertion> {
+        let position =
+            if matches!(self.aspect, Aspect::Resolution | Aspect::Statics) { 1 } else { self.deviation.position };
+        let value = result(self.step(), self.index, position);
+        let is_predicted = matches!(self.deviation.expected, Expected::Class(_) | Expected::Throws(_));
+        if matches!(self.step(), Step::Race { .. }) && is_predicted {
+            return asserting(self.of_race(), format!("Arrays.asList(step{})", self.index + 1));
         }
-    }
-
-    fn answer(&self, position: usize, due: &Expected) -> Vec<String> {
-        let value = result(&self.scenario.steps[self.index], self.index, position);
-        let condition = match due {
-            Expected::Class(class) => {
-                let checks = self.class(value.clone(), position, class);
-                // A loader need not record a class that it only passed on.
-                if self.aspect == Aspect::Record && self.deviation.symptom != Symptom::Null {
-                    return vec![format!("if ({value} != null) {{\n    {}\n}}", checks.join("\n    "))];
-                }
-                return checks;
+        let observed = match (self.deviation.symptom, &self.deviation.expected) {
+            (_, Expected::InModule(_)) => format!("moduleOf({value})"),
+            (Symptom::WrongDefiner | Symptom::Redefined, _) => format!("\"defined by \" + definer({value})"),
+            (Symptom::WrongCopy | Symptom::WrongIdentity | Symptom::WrongSupertype, _) => {
+                format!("\"another \" + {value}")
             }
-            Expected::Throws(kinds) => {
-                let simple = kinds.iter().map(|kind| kind.java_name().trim_start_matches("java.lang."));
-                format!("threw({value}{})", simple.map(|name| format!(", {name}.class")).collect::<String>())
-            }
-            Expected::Count(count) => format!("Integer.valueOf({count}).equals({value})"),
-            _ => format!("{value} == null"),
+            _ => value.clone(),
         };
-        vec![format!("check({condition}, show({value}));")]
+        asserting(self.answer(&value, position, &self.deviation.expected), observed)
     }
 
-    fn class(&self, value: String, position: usize, class: &ExpectedClass) -> Vec<String> {
-        let (earlier, mut classes, mut checks) = (self.classes_before(position), Vec::new(), Vec::new());
-        with_supertypes(value, class, &mut classes);
-        for (value, class) in classes {
-            let mut conditions = vec![format!("isClass({value}, {})", literal(&class.name))];
-            conditions.push(match class.definer {
-                Definer::Loader(node) if !self.scenario.loaders[node].suite => format!("isDefinedBy({value}, l{node})"),
-                definer => defined_by(&value, definer),
-            });
-            let file = class.file.map(|id| literal(&label(self.scenario, id)));
-            conditions.extend(file.map(|file| format!("fileOf({value}).equals({file})")));
-            checks.push(format!("check({}, show({value}));", conditions.join(" && ")));
-            let is_same = |(_, other): &&Named<'_>| {
-                (&other.name, other.definer, other.file) == (&class.name, class.definer, class.file)
-            };
-            let same = earlier.iter().find(is_same);
-            checks.extend(
-                same.map(|(first, _)| format!("check({value} == {first}, \"another class: \" + show({value}));")),
+    /// Any thread may be the one to lose, so all are checked.
+    fn of_race(&self) -> String {
+        let (due, all) = (&self.due[self.index], format!("Stream.of(step{})", self.index + 1));
+        let is_refusal = |due: &Expected| matches!(due, Expected::Throws(kinds) if kinds.contains(ErrorKind::Security));
+        // Whichever thread comes first keeps the other out of the package.
+        if self.files.scenario.entries.iter().any(Entry::guards_packages)
+            && due.iter().any(is_refusal)
+            && due.iter().any(|due| matches!(due, Expected::Class(_)))
+        {
+            return format!(
+                "{all}.anyMatch(Class.class::isInstance) && {all}.anyMatch(SecurityException.class::isInstance)"
             );
-            // Two loaders may each keep a loader inside, but not the same one.
-            if matches!(self.deviation.observed_definer, Some(Definer::Other(_))) {
-                let is_ours = |class: &ExpectedClass| matches!(class.definer, Definer::Loader(_));
-                let apart =
-                    |(_, other): &&Named<'_>| is_ours(class) && is_ours(other) && other.definer != class.definer;
-                let check =
-                    |(other, _): &Named<'_>| format!("check(definer({value}) != definer({other}), show({value}));");
-                checks.extend(earlier.iter().filter(apart).map(check));
-            }
         }
-        checks
+        let answer = |(position, due)| self.answer(&result(self.step(), self.index, position), position, due);
+        let bracketed =
+            |condition: String| if condition.contains(" || ") { format!("({condition})") } else { condition };
+        due.iter().enumerate().map(answer).map(bracketed).collect::<Vec<_>>().join(" && ")
+    }
+
+    fn answer(&self, value: &str, position: usize, due: &Expected) -> String {
+        let is_class = format!("{value} instanceof Class");
+        match due {
+            // A loader need not record a class that it only passed on.
+            Expected::Class(class) if self.aspect == Aspect::Record && self.deviation.symptom != Symptom::Null => {
+                format!("{value} == null || {}", self.class(value, position, class))
+            }
+            Expected::Class(class) => self.class(value, position, class),
+            Expected::Throws(kinds) => {
+                let names = kinds.iter().map(|kind| kind.java_name().trim_start_matches("java.lang."));
+                let has_subclasses =
+                    !kinds.is_disjoint(ErrorKind::Linkage | ErrorKind::Incompatible | ErrorKind::Format);
+                match has_subclasses && self.deviation.symptom == Symptom::WrongError {
+                    true => {
+                        format!("threw({value}{})", names.map(|name| format!(", {name}.class")).collect::<String>())
+                    }
+                    false => names.map(|name| format!("{value} instanceof {name}")).collect::<Vec<_>>().join(" || "),
+                }
+            }
+            Expected::ClassOrMiss => format!(
+                "{is_class} || {value} instanceof ClassNotFoundException || {value} instanceof NoClassDefFoundError"
+            ),
+            Expected::Count(count) => format!("Integer.valueOf({count}).equals({value})"),
+            Expected::SameAs(earlier) if earlier.class.is_some() => {
+                format!("{value} == {0} || !({is_class} || {0} instanceof Class)", self.result_of(earlier))
+            }
+            Expected::SameAs(earlier) => format!("{is_class} == {} instanceof Class", self.result_of(earlier)),
+            Expected::SubtypeOf(earlier) => {
+                let name = literal(earlier.class.as_ref().map_or("", |class| &class.name));
+                format!("supertype({value}, {name}) == {}", self.result_of(earlier))
+            }
+            Expected::Named(name) => format!("!({is_class}) || isClass({value}, {})", literal(name)),
+            Expected::InModule(entry) => {
+                format!("moduleOf({value}).toString().equals(\"module {}\")", module_name(*entry))
+            }
+            Expected::NotDefinedBy(definer) => defined_by(value, *definer).map_or_else(
+                || {
+                    let apart =
+                        self.classes_before(position).into_iter().map(|(other, _)| format!("{value} != {other}"));
+                    apart.reduce(|one, other| format!("{one} && {other}")).unwrap_or_else(|| format!("!({is_class})"))
+                },
+                |condition| not(&condition),
+            ),
+            _ => format!("{value} == null"),
+        }
+    }
+
+    /// Only what the symptom calls into question.
+    fn class(&self, value: &str, position: usize, due: &ExpectedClass) -> String {
+        let (is_class, earlier) = (format!("{value} instanceof Class"), self.classes_before(position));
+        let is_subjects =
+            |definer| matches!(definer, Definer::Loader(node) if !self.files.scenario.loaders[node].suite);
+        let is_same = |one: &ExpectedClass, other: &ExpectedClass| {
+            (&one.name, one.definer, one.file) == (&other.name, other.definer, other.file)
+        };
+        let copy = |value: &str, class: &ExpectedClass| {
+            let mark = class.file.and_then(|id| self.files.mark(id))?;
+            Some(format!("isCopy({value}, {}.class)", mark.replace('$', ".")))
+        };
+        let identity = |value: &str, class: &ExpectedClass| -> Vec<String> {
+            let namesakes = earlier.iter().filter(|(_, other)| other.name == class.name);
+            namesakes
+                .map(|(other, known)| format!("{value} {} {other}", if is_same(known, class) { "==" } else { "!=" }))
+                .collect()
+        };
+        let observed = self.deviation.observed_definer;
+        let conditions = match self.deviation.symptom {
+            Symptom::Absent | Symptom::Threw | Symptom::Null | Symptom::Hidden | Symptom::WrongError => Vec::new(),
+            Symptom::WrongName => vec![format!("isClass({value}, {})", literal(&due.name))],
+            Symptom::WrongCopy => Vec::from_iter(copy(value, due)),
+            Symptom::WrongIdentity => identity(value, due),
+            // The subject may leave the defining to a loader that it keeps inside, so only the wrong one is ruled out.
+            Symptom::WrongDefiner | Symptom::Redefined if is_subjects(due.definer) => {
+                let wrong = observed.filter(|&other| other != due.definer).and_then(|other| defined_by(value, other));
+                let others = earlier.iter().filter(|(_, other)| other.definer != due.definer && wrong.is_none());
+                let apart = others.map(|(other, _)| format!("definer({value}) != definer({other})"));
+                std::iter::once(is_class.clone()).chain(wrong.as_deref().map(not)).chain(apart).collect()
+            }
+            Symptom::WrongDefiner | Symptom::Redefined => Vec::from_iter(defined_by(value, due.definer)),
+            _ => {
+                let (mut classes, mut conditions) = (Vec::new(), Vec::new());
+                with_supertypes(value.to_owned(), due, &mut classes);
+                for (value, class) in classes {
+                    let is_nameable = !is_subjects(class.definer) || !matches!(observed, Some(Definer::Other(_)));
+                    conditions.extend(defined_by(&value, class.definer).filter(|_| is_nameable));
+                    conditions.extend(copy(&value, class).into_iter().chain(identity(&value, class)));
+                }
+                conditions
+            }
+        };
+        if conditions.is_empty() { is_class } else { conditions.join(" && ") }
     }
 
     /// The classes that are due before request `position` of the guilty step.
     fn classes_before(&self, position: usize) -> Vec<Named<'_>> {
         let mut classes = Vec::new();
-        for (index, (step, dues)) in self.scenario.steps.iter().zip(&self.due).enumerate() {
+        for (index, (step, dues)) in self.files.scenario.steps.iter().zip(&self.due).enumerate() {
             for (at, due) in dues.iter().enumerate().filter(|(at, _)| (index, *at) < (self.index, position)) {
                 if let Expected::Class(class) = due {
                     with_supertypes(result(step, index, at), class, &mut classes);

@@ -1,10 +1,12 @@
 //! What a scenario asks of the JVM that runs its reproducer.
 
+use std::path::Path;
+
 use super::library::Support;
 use super::text::{comment, literal};
 use crate::rules::Aspect;
 use crate::scenario::{Route, Scenario, Step, Way};
-use crate::subject::java::{JavaLoader, UserOptions};
+use crate::subject::java::{JavaLoader, UserOptions, is_agent};
 
 const OLDEST_RELEASE: u16 = 8;
 const FIRST_WITH_MODULES: u16 = 9;
@@ -16,10 +18,13 @@ const VERSION_OFFSET: u16 = 44;
 pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_ascii: bool) -> Option<String> {
     const OPENS: &[&str] =
         &["--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-opens=java.base/java.net=ALL-UNNAMED"];
-    let protected = ["loadAndResolve", "findLoaded", "define", "addURL", "addPausePoint", "lookUpPackage"];
+    let protected = ["loadAndResolve", "findLoaded", "define", "addURL", "PausePoints", "lookUpPackage"];
+    // An agent or a file of the user's is of no use on another machine.
+    let given = subject.jvm_options.iter().map(|option| option.to_string_lossy());
+    let given: Vec<_> = given.filter(|option| !is_agent(option) && !names_a_file(option)).collect();
     let needs: [(bool, &str, &[&str]); 7] = [
         (protected.iter().any(|name| support.mentions(name)), "reach protected members", OPENS),
-        (support.mentions("addPausePoint"), "pause threads", &["--enable-final-field-mutation=ALL-UNNAMED"]),
+        (support.mentions("PausePoints"), "pause threads", &["--enable-final-field-mutation=ALL-UNNAMED"]),
         (support.mentions("applicationFiles"), "put files on the application path", &[]),
         (
             aspect == Aspect::Survival,
@@ -33,11 +38,10 @@ pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_as
         ),
         (aspect == Aspect::Collection, "clear soft references", &["-XX:SoftRefLRUPolicyMSPerMB=0"]),
         (!is_ascii, "name files outside ASCII", &[]),
-        (!subject.jvm_options.is_empty(), "have the options that the check had", &[]),
+        (!given.is_empty(), "have the options that the check had", &[]),
     ];
     let (reasons, options): (Vec<_>, Vec<_>) =
         needs.into_iter().filter(|(needed, ..)| *needed).map(|(_, reason, options)| (reason, options)).unzip();
-    let given = subject.jvm_options.iter().map(|option| option.to_string_lossy());
     let theirs = UserOptions::given(&subject.jvm_options);
     let ours = options.concat().into_iter().filter(|ours| theirs.leave_room_for(ours));
     let options = ["-XX:+IgnoreUnrecognizedVMOptions"].into_iter().chain(ours).map(Into::into).chain(given);
@@ -52,12 +56,17 @@ pub fn second_jvm(support: &Support, aspect: Aspect, subject: &JavaLoader, is_as
     })
 }
 
+fn names_a_file(option: &str) -> bool {
+    option.starts_with('@') || option.split(['=', ':', ';']).any(|part| Path::new(part).is_absolute())
+}
+
 /// Refuses the Java releases on which something else is due than on `release`.
 pub fn release_guard(scenario: &Scenario, release: u16) -> Option<String> {
     let classes = || scenario.entries.iter().flat_map(|entry| &entry.classes);
     let resources = scenario.entries.iter().flat_map(|entry| &entry.resources);
     let mut asks = scenario.steps.iter().flat_map(Step::asks);
     let needs_modules = asks.any(|ask| ask.route == Route::Module)
+        || scenario.entries.iter().any(|entry| entry.module.is_some())
         || scenario.steps.iter().any(|step| matches!(step, Step::Use { way: Way::Module | Way::Resources, .. }));
     let turning_points: Vec<_> = classes()
         .map(|class| class.major_version() - VERSION_OFFSET)

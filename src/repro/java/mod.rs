@@ -1,178 +1,193 @@
-//! `Repro.java`: one finding as a program that needs only a JDK and the subject's classpath.
+//! One finding as Java source that needs only a JDK and the subject's classpath: a program, or a JUnit test.
 
 mod checks;
+mod class_files;
 mod files;
 mod launch;
 mod library;
 mod steps;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use std::path::Path;
 use std::time::Duration;
 
-use checks::{APPLICATION_COPY, Checks};
+use checks::{Assertion, Checks};
+use files::Files;
 use library::Support;
 use steps::Script;
+use subject::Subject;
 pub use text::comment;
-use text::{literal, method};
+use text::{callable, literal, method};
 
 use super::fault::Fault;
 use crate::error::Result;
-use crate::model::{Layout, application_resource, expectations};
+use crate::model::{Layout, expectations};
 use crate::report::printable;
-use crate::rules::{Aspect, Expected};
-use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file};
+use crate::rules::{Aspect, Expected, Symptom};
+use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, class_file, package};
 use crate::scenario::{Code, Scenario, Step};
 use crate::stage::{Stage, Staged};
 use crate::subject::java::Jvm;
-use crate::subject::protocol::Request;
+use crate::subject::protocol::{Access, Request};
 
 /// The least time after which a reproducer calls a silence a hang.
 const LEAST_PATIENCE: Duration = Duration::from_secs(5);
 /// What is added where the fault is no hang, so that a slow machine is not taken for one.
 const SPARE_TIME: Duration = Duration::from_secs(60);
 
-/// The program's text. `timeout` is how long the check let a step go unanswered.
-pub fn program(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<String> {
-    let mut stage = Stage::new()?;
-    let staged = stage.stage(fault.scenario)?;
-    let request = Request::new(fault.scenario, &staged);
-    let mut members = vec![method("steps", "Throwable", &statements(fault, &request))];
-    members.extend(trial(fault).map(|statements| method("trial", "Throwable", &[statements])));
-    let mut writes = files::entries(fault.scenario, &staged)?;
-    writes.extend(known_copies(fault, &staged, &Support::of(&members.concat())));
-    members.push(method("files", "IOException", &writes));
-    if uses_application_path(fault.scenario) {
-        let mut writes = vec![comment(&format!("The empty class {APPLICATION_CLASS}, and a resource"))];
-        writes.extend(files::tree(&stage.application.path.with_file_name(""), &stage.application.path)?);
-        members.push(method("applicationFiles", "IOException", &writes));
-    }
-    let source = jvm.given.is_source().then(|| std::path::absolute(&jvm.given.loader).unwrap_or_default());
-    let source = source.as_ref().map(|path| path.to_string_lossy());
-    let is_ascii =
-        fault.scenario.to_toml().is_ascii() && source.iter().all(|path| path.is_ascii()) && jvm.class.is_ascii();
-    let mut constants = constants(fault, &jvm.class, source.as_deref(), timeout);
-    constants.extend(launch::second_jvm(&Support::of(&members.join("\n")), fault.case.aspect, &jvm.given, is_ascii));
-    let own = format!("{}\n\n{}", constants.join("\n"), members.join("\n\n"));
-    let Support { imports, helpers, .. } = Support::of(&own);
-    Ok(format!(
-        "{}\n{imports}\n\n@SuppressWarnings({{\"deprecation\", \"unchecked\"}})\npublic class Repro {{\n{own}\n\n    \
-         // The rest is helpers, which know nothing of this finding.\n\n{helpers}\n}}\n",
-        heading(fault, jvm)
-    ))
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Program,
+    Test,
 }
 
-fn heading(fault: &Fault<'_>, jvm: &Jvm) -> String {
-    let mut lines = fault.summary(&jvm.class);
-    if jvm.given.is_source()
-        && let Some(file) = Path::new(&jvm.given.loader).file_name()
-    {
-        lines.push(printable(&format!("It needs {} too: pass the two on together.", file.display())));
-    }
-    lines.extend(
-        [
-            "",
-            "Run:  java -cp CLASSPATH Repro.java",
-            "On Java 8:  javac Repro.java && java -cp CLASSPATH:. Repro",
-            "Exits with 1 while the fault is there, 0 once it is fixed, and 2 if it could not check.",
-        ]
-        .map(String::from),
+/// The text of `Repro.java` and of `ReproTest.java`. `timeout` is how long the check let a step go unanswered.
+pub fn sources(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<[String; 2]> {
+    let staged = Stage::new()?.stage(fault.scenario)?;
+    Ok([Form::Program, Form::Test].map(|form| source(fault, jvm, &staged, timeout, form)))
+}
+
+fn source(fault: &Fault<'_>, jvm: &Jvm, staged: &Staged, timeout: Duration, form: Form) -> String {
+    let (construction, scenario) = (&jvm.construction.get().cloned().unwrap_or_default(), fault.scenario);
+    // A test lies in the subject's package. The source launcher would put a program in another loader.
+    let joins_package = form == Form::Test && construction.access == Access::Package;
+    let subject =
+        Subject { class: &jvm.class, construction, is_direct: joins_package || construction.access == Access::Public };
+    let mut members = vec![method("steps", &without_unused_variables(statements(fault, &subject, staged, timeout)))];
+    members.extend(uses_application_path(scenario).then(|| method("applicationFiles", &files::application())));
+
+    let is_ascii = scenario.to_toml().is_ascii() && jvm.class.is_ascii();
+    let second_jvm =
+        launch::second_jvm(&Support::of(&members.join("\n"), &[]), fault.case.aspect, &jvm.given, is_ascii);
+    let test = format!(
+        "    @Test\n    void {}(@TempDir Path folder) throws Exception {{\n        root = folder.toRealPath();\n        {}();\n    }}",
+        fault.rule.id.replace(['/', '-'], "_"),
+        if second_jvm.is_some() { "inSecondJvm" } else { "steps" }
     );
-    lines.iter().map(|line| comment(line).trim_end().to_owned() + "\n").collect()
+    let shows_a_list = matches!(fault.case.aspect, Aspect::List | Aspect::Use | Aspect::Closing) || has_race(scenario);
+    let reopens = scenario.changes_files()
+        || scenario.steps.iter().any(|step| matches!(step, Step::Dispose { .. } | Step::Release));
+    let also = [
+        (form == Form::Program || second_jvm.is_some(), "main"),
+        (second_jvm.is_some(), "inSecondJvm"),
+        (shows_a_list, "lists"),
+        (reopens && scenario.steps.iter().any(|step| step.lookup().is_some()), "connect"),
+        (scenario.entries.iter().any(|entry| entry.file_name.is_some()) || scenario.changes_files(), "subfolders"),
+        (counts_calls(scenario), "initialised"),
+        (members[0].contains(".invoke("), "invoke"),
+    ];
+    let own = (form == Form::Test)
+        .then_some(test)
+        .into_iter()
+        .chain(members)
+        .chain(second_jvm)
+        .collect::<Vec<_>>()
+        .join("\n\n");
+    let also: Vec<_> = also.into_iter().filter_map(|(applies, name)| applies.then_some(name)).collect();
+    let Support { imports, helpers, .. } = Support::of(&own, &also);
+    let start = match form {
+        Form::Program => format!("{imports}\npublic class Repro"),
+        Form::Test => {
+            let package = Some(package(&jvm.class)).filter(|package| joins_package && !package.is_empty());
+            let package =
+                package.map(|name| format!("package {};\n\n", literal(name).trim_matches('"'))).unwrap_or_default();
+            format!(
+                "{package}{imports}import org.junit.jupiter.api.Test;\nimport org.junit.jupiter.api.io.TempDir;\n\nclass ReproTest"
+            )
+        }
+    };
+    format!("{}{start} {{\n{own}\n\n{helpers}\n}}\n", heading(fault, form))
 }
 
-fn constants(fault: &Fault<'_>, class: &str, source: Option<&str>, timeout: Duration) -> Vec<String> {
-    let text = |name: &str, value: &str| format!("    static final String {name} = {};", literal(value));
-    let spare = if fault.case.aspect == Aspect::Termination { Duration::ZERO } else { SPARE_TIME };
-    let patience = timeout.max(LEAST_PATIENCE).saturating_add(spare).as_secs().min(i32::MAX as u64);
-    let mut constants = vec![text("SUBJECT", class)];
-    if let Some(path) = source {
-        constants.push(format!(
-            "    {}",
-            comment("Compiled if the class is not on the classpath. It may also be in the working folder.")
-        ));
-        constants.push(text("SOURCE", path));
-    }
-    constants.push(text("EXPECTED", &format!("{:.2000}", printable(&fault.deviation.expected.words(fault.scenario)))));
-    constants.push(format!("    static final int PATIENCE_SECONDS = {patience};"));
-    constants
+fn heading(Fault { rule, target, .. }: &Fault<'_>, form: Form) -> String {
+    let run = "Run: java -cp CLASSPATH Repro.java. It exits with 1 while the fault is there, and with 2 if it could not check.";
+    let lines = [
+        format!("loadercheck's {} ({}): {}", rule.id, rule.level, rule.statement),
+        format!("Ground: {}.", rule.grounds(rule.ground.for_subject(target))),
+    ];
+    lines
+        .iter()
+        .map(String::as_str)
+        .chain((form == Form::Program).then_some(run))
+        .map(|line| comment(line) + "\n")
+        .collect()
 }
 
-fn statements(fault: &Fault<'_>, request: &Request) -> Vec<String> {
+fn statements(fault: &Fault<'_>, subject: &Subject<'_>, staged: &Staged, timeout: Duration) -> Vec<String> {
     let Fault { scenario, case, deviation, target, .. } = *fault;
+    let marks_copies = matches!(deviation.symptom, Symptom::WrongCopy | Symptom::WrongSupertype)
+        && Aspect::CLASSES.contains(case.aspect)
+        || scenario.steps.get(case.step).and_then(Step::lookup).is_some_and(|(_, name)| name.ends_with(".class"));
+    let (files, request) = (&Files { scenario, staged, marks_copies }, Request::new(scenario, staged));
     let due = expectations(scenario, &Layout::new(&scenario.entries), target);
-    let checks = Checks { scenario, index: case.step, aspect: case.aspect, deviation, due };
-    let mut script = Script::new(scenario, &request.root);
-    script.statements.extend(launch::release_guard(scenario, target.release));
-    script.statements.push("files();".into());
-    // Naming this flag makes the threads `Flushable`, which the initialisers of such classes need.
-    if scenario.entries.iter().flat_map(|entry| &entry.classes).any(|class| class.code == Some(Code::Count)) {
-        script.statements.push("initialised = false;".into());
-    }
+    let checks = Checks { files, index: case.step, aspect: case.aspect, deviation, due };
+    let mut script = Script::new(scenario, subject, &request.root);
+    script.statements = files.statements();
     // The JVM may be seen to die some steps after the one that killed it.
     let is_loss = matches!(case.aspect, Aspect::Termination | Aspect::Survival);
     for (index, command) in request.steps.iter().enumerate().filter(|(index, _)| is_loss || *index <= case.step) {
         let guilty = index == case.step;
-        script.begin(index, &command.step);
-        if guilty {
-            script.statements.extend(checks.before());
-        }
-        script.load(index, command);
+        script.begin(&command.step);
+        script.watches_context = guilty && case.aspect == Aspect::ContextLoader;
+        script.statements.extend(checks.before().filter(|_| guilty));
+        script.load(index, &command.step);
         if !(guilty && case.aspect == Aspect::Laziness) {
             script.act(index, command);
         }
     }
-    if case.aspect == Aspect::Closing {
+    if case.aspect == Aspect::Closing && case.step >= request.steps.len() {
+        script.closings.clear();
         script.close_all();
     }
-    script.statements.extend(checks.after());
-    let may_repeat = case.aspect != Aspect::Collection && (fault.comes_and_goes() || has_race(scenario));
-    if is_loss || may_repeat {
+    let expected = literal(&format!("{:.300}", printable(&deviation.expected.words(scenario))));
+    let check = |Assertion { holds, observed }| format!("check({holds}, {expected}, {observed});");
+    script.statements.extend(checks.assertion(&script.closings).map(check));
+    let repeats = fault.comes_and_goes() && case.aspect != Aspect::Collection;
+    if is_loss || repeats {
         script.close_all();
     }
-    script.statements
+
+    let mut body = script.statements;
+    if repeats {
+        body = vec![format!("repeat({});", callable(&body))];
+    }
+    if case.aspect == Aspect::Collection {
+        let freed = format!("boolean freed = isCollected({});", callable(&body));
+        body = vec![freed, check(Assertion { holds: "freed".into(), observed: literal("something still holds it") })];
+    } else if matches!((case.aspect, &deviation.expected), (Aspect::Class, Expected::That(_))) {
+        let refusal = format!("Object refusal = attempt({});", callable(&body));
+        body = vec![refusal, check(Assertion { holds: "refusal == null".into(), observed: "refusal".into() })];
+    }
+    if case.aspect == Aspect::Termination || counts_calls(scenario) {
+        let spare = if case.aspect == Aspect::Termination { Duration::ZERO } else { SPARE_TIME };
+        let seconds = timeout.max(LEAST_PATIENCE).saturating_add(spare).as_secs().min(i32::MAX as u64);
+        body = vec![format!("within({seconds}, {});", callable(&body))];
+    }
+    launch::release_guard(scenario, target.release).into_iter().chain(subject.factory()).chain(body).collect()
+}
+
+/// A step whose result is not looked at again is only a call.
+fn without_unused_variables(statements: Vec<String>) -> Vec<String> {
+    let text = statements.join("\n");
+    let names: Vec<_> = library::names(&text).collect();
+    let plain = |line: &str| {
+        let declaration = line.trim_start().strip_prefix("Object ").and_then(|rest| rest.split_once(" = "));
+        let unused = declaration
+            .filter(|(name, call)| call.ends_with(");") && names.iter().filter(|each| each == name).count() == 1);
+        unused.map_or_else(|| line.to_owned(), |(name, _)| line.replacen(&format!("Object {name} = "), "", 1))
+    };
+    text.lines().map(plain).collect()
+}
+
+/// Such a class's initialiser needs a thread that is `Flushable`.
+fn counts_calls(scenario: &Scenario) -> bool {
+    scenario.entries.iter().flat_map(|entry| &entry.classes).any(|class| class.code == Some(Code::Count))
 }
 
 fn has_race(scenario: &Scenario) -> bool {
     scenario.steps.iter().any(|step| matches!(step, Step::Race { .. }))
-}
-
-/// What happens around the steps, if anything does.
-fn trial(fault: &Fault<'_>) -> Option<String> {
-    let run = match (fault.comes_and_goes(), has_race(fault.scenario)) {
-        (true, _) => "repeat();",
-        (false, true) => "steps();\nif (unforced) repeat();",
-        (false, false) => "steps();",
-    };
-    match (fault.case.aspect, &fault.deviation.expected) {
-        (Aspect::Collection, _) => Some("steps();\ncheck(isCollected(), \"something still holds it\");".into()),
-        (Aspect::Class, Expected::That(_)) => {
-            Some(format!("Object refusal = attempt(() -> {{ {run} return null; }});\ncheck(refusal == null, refusal);"))
-        }
-        _ => (run != "steps();").then(|| run.to_owned()),
-    }
-}
-
-/// Lets the reproducer say which file a class or a resource came from.
-fn known_copies(fault: &Fault<'_>, staged: &Staged, support: &Support) -> Vec<String> {
-    let (scenario, mut copies) = (fault.scenario, Vec::new());
-    let by_digest = (Aspect::RESOURCES | Aspect::Use).contains(fault.case.aspect);
-    for id in files::all(scenario) {
-        let label = files::label(scenario, id);
-        if by_digest {
-            copies.push(files::known_copy(&files::digest_key(staged.digest(id)), &label));
-        } else if support.mentions("fileOf") && id.file < scenario.entries[id.entry].classes.len() {
-            copies.push(files::known_copy(&id.mark(staged.salt), &label));
-        }
-    }
-    if by_digest && let Some((_, name)) = scenario.steps.get(fault.case.step).and_then(Step::lookup) {
-        copies.extend(
-            application_resource(name).map(|digest| files::known_copy(&files::digest_key(digest), APPLICATION_COPY)),
-        );
-    }
-    copies
 }
 
 fn uses_application_path(scenario: &Scenario) -> bool {

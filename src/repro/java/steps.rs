@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
-use super::files::{relative, url};
-use super::text::{bytes, comment, literal};
+use super::class_files::class_bytes;
+use super::files::relative;
+use super::subject::Subject;
+use super::text::literal;
 use crate::report::describe;
-use crate::scenario::{Ask, Name, Parent, Pause, Route, Scenario, Step, Way};
+use crate::scenario::{Ask, Class, Name, Parent, Pause, Route, Scenario, Step, Way};
 use crate::subject::protocol::Command;
+
+pub const APPLICATION: &str = "ClassLoader.getSystemClassLoader()";
 
 /// An expression for what request `position` of a step gave. After a `run` step's load comes what `run()` gave.
 pub fn result(step: &Step, index: usize, position: usize) -> String {
@@ -19,57 +23,89 @@ pub fn result(step: &Step, index: usize, position: usize) -> String {
     }
 }
 
-fn request(Ask { loader, name, route, .. }: &Ask) -> String {
-    let name = literal(name);
-    match route {
-        Route::Direct | Route::Reentrant => format!("() -> l{loader}.loadClass({name})"),
-        Route::Locked => format!("() -> {{ synchronized (l{loader}) {{ return l{loader}.loadClass({name}); }} }}"),
-        Route::Growing => {
-            format!("() -> loadWhileGrowing(l{loader}, {name}, folder -> addEntry(l{loader}, url(folder)))")
-        }
-        Route::Resolve => format!("() -> loadAndResolve(l{loader}, {name})"),
-        Route::Child => format!("() -> new ClassLoader(l{loader}) {{ }}.loadClass({name})"),
-        Route::ForName => format!("() -> Class.forName({name}, false, l{loader})"),
-        Route::Module => format!("() -> forNameInModule(l{loader}, {name})"),
-    }
-}
-
-/// The variable and the call of each of the three resource methods. `name` is an expression.
-pub fn lookups(loader: usize, name: &str) -> [(&'static str, String); 3] {
-    [
-        ("url", format!("l{loader}.getResource({name})")),
-        ("stream", format!("l{loader}.getResourceAsStream({name})")),
-        ("list", format!("list(l{loader}.getResources({name}))")),
-    ]
-}
-
-fn caller(interrupted: bool) -> &'static str {
-    if interrupted { "interrupted" } else { "attempt" }
-}
-
 pub struct Script<'a> {
     scenario: &'a Scenario,
+    subject: &'a Subject<'a>,
     /// The folder in which the commands' files were staged.
     root: &'a Path,
     built: Vec<bool>,
     closed: Vec<bool>,
+    /// The calls of the step note whether they change the context loader.
+    pub watches_context: bool,
+    /// The variables that hold what closing threw, since the step began.
+    pub closings: Vec<String>,
     pub statements: Vec<String>,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(scenario: &'a Scenario, root: &'a Path) -> Self {
-        let none = vec![false; scenario.loaders.len()];
-        Self { scenario, root, built: none.clone(), closed: none, statements: Vec::new() }
+    pub fn new(scenario: &'a Scenario, subject: &'a Subject<'a>, root: &'a Path) -> Self {
+        let (built, closed) = (vec![false; scenario.loaders.len()], vec![false; scenario.loaders.len()]);
+        Self {
+            scenario,
+            subject,
+            root,
+            built,
+            closed,
+            watches_context: false,
+            closings: Vec::new(),
+            statements: Vec::new(),
+        }
     }
 
     fn say(&mut self, statement: String) {
         self.statements.push(statement);
     }
 
-    /// Opens a step: its heading, and the loaders that it is the first to need.
-    pub fn begin(&mut self, index: usize, step: &Step) {
-        self.say(format!("\n{}", comment(&format!("{}. {}", index + 1, describe::step(self.scenario, step)))));
+    /// `call` as a `Callable`.
+    fn callable(&self, call: &str, interrupted: bool) -> String {
+        let wrappers = [(interrupted, "interrupted"), (self.watches_context, "watchingContext")];
+        wrappers
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .fold(format!("() -> {call}"), |inner, (_, name)| format!("() -> {name}({inner})"))
+    }
+
+    fn request(&self, Ask { loader, name, route, .. }: &Ask) -> String {
+        let name = literal(name);
+        match route {
+            Route::Direct | Route::Reentrant => format!("l{loader}.loadClass({name})"),
+            Route::Locked => format!("{{ synchronized (l{loader}) {{ return l{loader}.loadClass({name}); }} }}"),
+            Route::Growing => {
+                let add = self.add(*loader, "root.toUri().resolve(folder).toURL()");
+                format!("loadWhileGrowing(l{loader}, {name}, folder -> {add})")
+            }
+            Route::Resolve => format!("loadAndResolve(l{loader}, {name})"),
+            Route::Child => format!("new ClassLoader(l{loader}) {{ }}.loadClass({name})"),
+            Route::ForName => format!("Class.forName({name}, false, l{loader})"),
+            Route::Module => format!("forNameInModule(l{loader}, {name})"),
+        }
+    }
+
+    fn add(&self, loader: usize, entry: &str) -> String {
+        match self.scenario.loaders[loader].suite {
+            true => format!("l{loader}.addURL({entry})"),
+            false => self.subject.add(&format!("l{loader}"), entry),
+        }
+    }
+
+    /// Opens a step with the loaders that it is the first to need.
+    pub fn begin(&mut self, step: &Step) {
+        self.closings.clear();
         step.loaders().into_iter().for_each(|loader| self.build(loader));
+    }
+
+    /// Whether a plain `URLClassLoader` will not do for this loader of the suite's.
+    fn has_a_part_to_play(&self, index: usize) -> bool {
+        let loader = &self.scenario.loaders[index];
+        let pauses =
+            |ask: &Ask| matches!(ask.pause, Some(Pause::Parent | Pause::Supertype | Pause::Read | Pause::Package));
+        !loader.fails.is_empty()
+            || !loader.redirects.is_empty()
+            || self.scenario.steps.iter().any(|step| match step {
+                Step::Race { threads } => threads.iter().any(pauses),
+                Step::Load { loader, route: Route::Growing, .. } | Step::AddEntry { loader, .. } => *loader == index,
+                _ => matches!(step, Step::Load { route: Route::Reentrant, .. }),
+            })
     }
 
     fn build(&mut self, index: usize) {
@@ -82,107 +118,87 @@ impl<'a> Script<'a> {
             return;
         }
         let parent = match loader.parent {
-            Parent::Application => "APPLICATION".to_owned(),
-            Parent::Null => "null".to_owned(),
+            Parent::Application => APPLICATION.to_owned(),
+            Parent::Null => "(ClassLoader) null".to_owned(),
             Parent::Loader(parent) => format!("l{parent}"),
         };
-        let path: String = loader.path.iter().map(|&entry| format!(", {}", url(self.scenario, entry))).collect();
-        let siblings: Vec<_> = loader.siblings.iter().map(|sibling| format!("l{sibling}")).collect();
-        let siblings = if siblings.is_empty() {
-            String::new()
+        let path = format!(
+            "new URL[] {{{}}}",
+            loader.path.iter().map(|entry| format!("e{entry}")).collect::<Vec<_>>().join(", ")
+        );
+        if !loader.suite {
+            let siblings: Vec<_> = loader.siblings.iter().map(|sibling| format!("l{sibling}")).collect();
+            self.statements.extend(self.subject.build(&format!("l{index}"), &path, &parent, &siblings));
+        } else if self.has_a_part_to_play(index) {
+            let fails = loader.fails.iter().map(|name| literal(name)).collect::<Vec<_>>().join(", ");
+            self.say(format!("SuiteLoader l{index} = new SuiteLoader({path}, {parent}, Arrays.asList({fails}));"));
         } else {
-            format!(", new ClassLoader[] {{{}}}", siblings.join(", "))
-        };
-        let (kind, maker) = match (loader.suite, siblings.is_empty()) {
-            (true, _) => ("Plain", "new Plain"),
-            (false, true) => ("ClassLoader", "subject"),
-            (false, false) => ("ClassLoader", "importer"),
-        };
-        self.say(format!("{kind} l{index} = {maker}(\"L{index}\", {parent}{siblings}{path});"));
-        // The driver's loader, too, leaves the JDK's names alone.
-        let is_ours = |name: &str| !name.starts_with("java.");
-        for name in loader.fails.iter().filter(|name| is_ours(name)) {
-            self.say(format!("l{index}.fails.add({});", literal(name)));
+            self.say(format!("URLClassLoader l{index} = new URLClassLoader({path}, {parent});"));
         }
         for redirect in &loader.redirects {
             self.build(redirect.to);
-            if is_ours(&redirect.name) {
-                self.say(format!("l{index}.redirects.put({}, l{});", literal(&redirect.name), redirect.to));
-            }
+            self.say(format!("l{index}.redirects.put({}, l{});", literal(&redirect.name), redirect.to));
         }
     }
 
     /// The part of a step that asks for classes.
-    pub fn load(&mut self, index: usize, Command { step, bytes: class_file, .. }: &Command) {
-        if let Step::Race { threads } = step {
-            return self.race(index, threads);
-        }
-        if let Step::Load { loader, route: Route::Reentrant, .. } = step
-            && let Some(parent) =
-                self.scenario.loaders[*loader].parent.index().filter(|&each| self.scenario.loaders[each].suite)
-        {
-            self.say(format!("l{parent}.asksOnce = l{loader};"));
+    pub fn load(&mut self, index: usize, step: &Step) {
+        let number = index + 1;
+        match step {
+            Step::Race { threads } => {
+                self.race(number, threads);
+                return self.say(format!("Object[] step{number} = finish(race{number});"));
+            }
+            Step::Load { loader, monitor_held: true, .. } => {
+                self.race(number, &step.asks());
+                self.say(format!("List<ThreadInfo> blocked{number} = race{number}.runHolding(l{loader});"));
+                return self.say(format!("Object step{number} = race{number}.results()[0];"));
+            }
+            Step::Load { loader, name, route: Route::Reentrant, .. } => {
+                if let Some(parent) =
+                    self.scenario.loaders[*loader].parent.index().filter(|&each| self.scenario.loaders[each].suite)
+                {
+                    self.say(format!("l{parent}.reentered = l{loader};\nl{parent}.reenteredName = {};", literal(name)));
+                }
+            }
+            _ => {}
         }
         for (position, ask) in step.asks().iter().enumerate() {
             let (loader, name) = (ask.loader, literal(&ask.name));
             let call = match step {
-                Step::Load { monitor_held: true, .. } => format!("holdingMonitor(l{loader}, {})", request(ask)),
-                Step::Load { interrupted, .. } => format!("{}({})", caller(*interrupted), request(ask)),
-                Step::FindLoaded { .. } => format!("attempt(() -> findLoaded(l{loader}, {name}))"),
+                Step::FindLoaded { .. } => format!("findLoaded(l{loader}, {name})"),
                 Step::Define { .. } => {
-                    let content = class_file.iter().flat_map(hex::decode).next().unwrap_or_default();
-                    self.say(comment("The class is public and empty."));
-                    format!("attempt(() -> define(l{loader}, {name}, {}))", bytes(&content))
+                    format!("define(l{loader}, {name}, {})", class_bytes(&Class::new(ask.name.clone())))
                 }
-                _ => format!("attempt({})", request(ask)),
+                _ => self.request(ask),
             };
-            self.say(format!("Object {} = {call};", result(step, index, position)));
+            let call = self.callable(&call, matches!(step, Step::Load { interrupted: true, .. }));
+            self.say(format!("Object {} = attempt({call});", result(step, index, position)));
         }
     }
 
-    fn race(&mut self, index: usize, threads: &[Ask]) {
-        for (pause, arguments, method) in [
-            (Pause::Define, r#""define", "package2certs""#, "defineClass"),
-            (Pause::Package, r#""package", "packages""#, "definePackage"),
-        ] {
-            if threads.iter().any(|ask| ask.pause == Some(pause)) {
-                self.say(comment(&format!(
-                    "A thread can now be held as it enters {method}, so that the race is certain."
-                )));
-                self.say(format!("addPausePoint({arguments});"));
-            }
+    fn race(&mut self, number: usize, threads: &[Ask]) {
+        let is_in_a_map =
+            |ask: &Ask| matches!(ask.pause, Some(Pause::Define | Pause::Package | Pause::Lock | Pause::Sibling));
+        for loader in (0..self.built.len()).filter(|_| threads.iter().any(is_in_a_map)) {
+            let with_locks = !self.scenario.loaders[loader].suite;
+            self.statements.extend(self.built[loader].then(|| format!("PausePoints.add(l{loader}, {with_locks});")));
         }
-        for ask in threads.iter().filter(|ask| matches!(ask.pause, Some(Pause::Lock | Pause::Sibling))) {
-            let is_own = ask.pause == Some(Pause::Lock);
-            let is_held = |&each: &usize| {
-                self.built[each] && !self.scenario.loaders[each].suite && (each == ask.loader) == is_own
-            };
-            let loaders: String = (0..self.built.len()).filter(is_held).map(|each| format!(", l{each}")).collect();
-            if !loaders.is_empty() {
-                self.say(format!(
-                    "addPausePoint(\"{}\", \"parallelLockMap\"{loaders});",
-                    describe::keyword(&ask.pause)
-                ));
-            }
+        self.say(format!("Race race{number} = new Race(task -> worker(task));"));
+        for ask in threads {
+            let (pause, call) = (describe::keyword(&ask.pause), self.callable(&self.request(ask), false));
+            self.say(format!(
+                "race{number}.add(l{}, {}, \"{pause}\", () -> attempt({call}));",
+                ask.loader,
+                literal(&ask.name)
+            ));
         }
-        let forced = threads.iter().any(|ask| ask.pause.is_some());
-        let thread = |ask: &Ask| {
-            if !forced {
-                return request(ask);
-            }
-            let point = ask.pause.as_ref().map_or("never".to_owned(), describe::keyword);
-            format!("new Racer(\"{point}\", {}, {})", literal(&ask.name), request(ask))
-        };
-        let threads: Vec<_> = threads.iter().map(|ask| format!("\n        {}", thread(ask))).collect();
-        let helper = if forced { "forcedRace" } else { "race" };
-        self.say(format!("Object[] step{} = {helper}({});", index + 1, threads.join(",")));
     }
 
     /// The rest of a step.
     pub fn act(&mut self, index: usize, Command { step, moves, .. }: &Command) {
         let number = index + 1;
         match step {
-            Step::Inspect { .. } => self.say(format!("Object package{number} = packageOf(step{number});")),
             Step::Run { .. } => self.say(format!("Object returned{number} = attempt(() -> callRun(step{number}));")),
             Step::Resource { loader, name, interrupted } => self.look_up(number, *loader, name, *interrupted),
             Step::Use { loader, name, way } => {
@@ -191,12 +207,9 @@ impl<'a> Script<'a> {
             }
             Step::SetContext { loader } => {
                 let context = loader.map_or("null".into(), |loader| format!("l{loader}"));
-                self.say(format!("Thread.currentThread().setContextClassLoader(CONTEXT = {context});"));
+                self.say(format!("Thread.currentThread().setContextClassLoader({context});"));
             }
-            Step::AddEntry { loader, entry } => {
-                let helper = if self.scenario.loaders[*loader].suite { "addURL" } else { "addEntry" };
-                self.say(format!("{helper}(l{loader}, {});", url(self.scenario, *entry)));
-            }
+            Step::AddEntry { loader, entry } => self.say(self.add(*loader, &format!("e{entry}")) + ";"),
             Step::Rewrite { .. } | Step::Delete { .. } => {
                 for paths in moves {
                     let [from, to] = paths.each_ref().map(|path| literal(&relative(self.root, path)));
@@ -207,6 +220,7 @@ impl<'a> Script<'a> {
             Step::Release => self.close_all(),
             Step::Collect { loader } => self.drop_with_dependants(*loader),
             Step::Load { .. }
+            | Step::Inspect { .. }
             | Step::Cast { .. }
             | Step::FindLoaded { .. }
             | Step::Define { .. }
@@ -222,9 +236,11 @@ impl<'a> Script<'a> {
                 if alone { format!("opensOwnStreams(l{loader})") } else { "false".into() }
             ));
         }
-        let parts: Vec<_> = name.split(&*self.root.to_string_lossy()).map(literal).collect();
-        for (variable, call) in lookups(loader, &parts.join(" + root + ")) {
-            self.say(format!("List<String> {variable}{number} = read({}(() -> {call}));", caller(interrupted)));
+        let name = name.split(&*self.root.to_string_lossy()).map(literal).collect::<Vec<_>>().join(" + root + ");
+        for (variable, method) in [("url", "getResource"), ("stream", "getResourceAsStream"), ("list", "getResources")]
+        {
+            let call = self.callable(&format!("l{loader}.{method}({name})"), interrupted);
+            self.say(format!("Object {variable}{number} = read({call});"));
         }
     }
 
@@ -238,22 +254,28 @@ impl<'a> Script<'a> {
             (Way::ResumeList, _, Some(held)) => format!("held{held}.resumeList()"),
             (Way::ResumeStream | Way::ResumeList, _, None) => return,
             (_, Some(place), _) => {
-                let places = format!("list(l{loader}.getResources({}))", literal(place));
-                return self.say(format!("Object used{number} = attempt(() -> {places});"));
+                return self.say(format!(
+                    "Object used{number} = attempt(() -> list(l{loader}.getResources({})));",
+                    literal(place)
+                ));
             }
             _ => match way.respelling(name) {
-                Some(other) => format!("list(l{loader}.getResources({}))", literal(&other)),
+                Some(other) => format!("l{loader}.getResources({})", literal(&other)),
                 None => format!("by{way:?}({arguments})"),
             },
         };
-        self.say(format!("List<String> used{number} = read(attempt(() -> {call}));"));
+        self.say(format!("Object used{number} = read(() -> {call});"));
     }
 
     fn close(&mut self, index: usize) {
-        if self.built[index] && !std::mem::replace(&mut self.closed[index], true) {
-            let suite = self.scenario.loaders[index].suite;
-            self.say(if suite { format!("l{index}.close();") } else { format!("close(l{index});") });
+        if !self.built[index] || std::mem::replace(&mut self.closed[index], true) {
+            return;
         }
+        if self.scenario.loaders[index].suite {
+            return self.say(format!("l{index}.close();"));
+        }
+        self.closings.push(format!("closing{index}"));
+        self.say(format!("Object closing{index} = {};", self.subject.close(&format!("l{index}"))));
     }
 
     /// Children first.
@@ -261,7 +283,6 @@ impl<'a> Script<'a> {
         (0..self.built.len()).rev().for_each(|index| self.close(index));
     }
 
-    /// `NAMES` keeps the other loaders alive once the method has returned, since one of them may be the leak.
     fn drop_with_dependants(&mut self, dropped: usize) {
         let loaders = &self.scenario.loaders;
         let mut holders = vec![dropped];
@@ -271,14 +292,15 @@ impl<'a> Script<'a> {
             holders.push(holder);
         }
         if self.scenario.steps.iter().any(|step| matches!(step, Step::SetContext { .. })) {
-            self.say("Thread.currentThread().setContextClassLoader(CONTEXT = APPLICATION);".into());
+            self.say(format!("Thread.currentThread().setContextClassLoader({APPLICATION});"));
         }
-        holders.retain(|&holder| self.built[holder]);
-        holders.sort_unstable();
-        for &holder in holders.iter().rev() {
-            self.close(holder);
-            self.say(format!("NAMES.remove(l{holder});"));
+        for loader in (0..loaders.len()).rev() {
+            match holders.contains(&loader) {
+                true => self.close(loader),
+                false => self.statements.extend(self.built[loader].then(|| format!("KEPT.add(l{loader});"))),
+            }
         }
+        self.statements.extend(self.subject.factory().map(|_| "KEPT.add(factory);".to_owned()));
         self.say(format!("dropped = new WeakReference<>(l{dropped});"));
     }
 }

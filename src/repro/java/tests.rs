@@ -3,14 +3,15 @@
 use std::fs;
 use std::time::Duration;
 
-use super::program;
+use super::sources;
 use crate::history::ErrorKind;
 use crate::model::{Layout, expectations};
 use crate::profile::{Profile, Source, Target};
 use crate::repro::fault::Fault;
 use crate::rules::{Aspect, Case, Deviation, Expected, RULES, Symptom};
 use crate::scenario::Scenario;
-use crate::subject::java::{JavaLoader, Jvm};
+use crate::subject::Launcher;
+use crate::subject::java::{Build, JavaLoader, Jvm};
 
 /// It refuses every way of adding and closing but its own.
 const FACTORY: &str = "
@@ -85,9 +86,11 @@ fn the_verdict_follows_the_expectation() {
 
     let folder = tempfile::tempdir().unwrap();
     let loader = JavaLoader { classpath: Some(folder.path().into()), ..JavaLoader::new("Host$Factory") };
-    let jvm = Jvm::prepare(&loader).unwrap();
-    let (mut sources, mut runs) = (vec![folder.path().join("Host.java")], Vec::new());
-    fs::write(&sources[0], FACTORY).unwrap();
+    let jvm = Jvm::prepare(&loader, &Build::default()).unwrap();
+    let (mut files, mut runs) = (vec![folder.path().join("Host.java")], Vec::new());
+    fs::write(&files[0], FACTORY).unwrap();
+    jvm.jdk.compile(&files, &[], folder.path()).unwrap();
+    jvm.start(false, Duration::from_secs(20)).unwrap();
     for (step, aspect, right, wrong) in right_and_wrong {
         for (status, expected) in [right, wrong].into_iter().enumerate() {
             let (observed, symptom) = (String::new(), Symptom::Wrong);
@@ -112,15 +115,16 @@ fn the_verdict_follows_the_expectation() {
                 flaky: false,
                 stock: None,
             };
-            let (package, text) = (format!("r{step}_{status}"), program(&fault, &jvm, Duration::ZERO).unwrap());
+            let (package, text) =
+                (format!("r{step}_{status}"), sources(&fault, &jvm, Duration::ZERO).unwrap()[0].clone());
             let source = folder.path().join(&package).join("Repro.java");
             fs::create_dir(folder.path().join(&package)).unwrap();
             fs::write(&source, format!("package {package}; {text}")).unwrap();
-            sources.push(source);
+            files.push(source);
             runs.push((package, status, text));
         }
     }
-    jvm.jdk.compile(&sources, &[], folder.path()).unwrap();
+    jvm.jdk.compile(&files, &[], folder.path()).unwrap();
     for (package, status, text) in runs {
         let output = jvm.jdk.java().arg("-cp").arg(folder.path()).arg(format!("{package}.Repro")).output().unwrap();
         assert_eq!(output.status.code(), Some(status as i32), "{output:?}\n{text:.6000}");

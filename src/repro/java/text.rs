@@ -14,6 +14,8 @@ fn escaped(text: &str) -> String {
     let unit = |unit: u16| match u8::try_from(unit) {
         Ok(b'\\') => "\\\\".to_owned(),
         Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
+        Ok(b'\n') => "\\n".to_owned(),
+        Ok(b'\r') => "\\r".to_owned(),
         // The compiler would take a \u escape of a line break for the end of the line.
         Ok(byte @ ..b' ') => format!("\\{byte:03o}"),
         _ => format!("\\u{unit:04x}"),
@@ -33,8 +35,15 @@ pub fn comment(text: &str) -> String {
 
 /// An expression of type `byte[]`.
 pub fn bytes(content: &[u8]) -> String {
-    if content.len() < LINE && content.iter().all(|byte| matches!(byte, b' '..=b'~')) {
-        return format!("{}.getBytes(\"UTF-8\")", literal(&String::from_utf8_lossy(content)));
+    if content.is_empty() {
+        return "new byte[0]".into();
+    }
+    if content.len() < MAX_WRAPPED && content.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\r' | b'\n')) {
+        let lines: Vec<_> = String::from_utf8_lossy(content).split_inclusive('\n').map(literal).collect();
+        return match content.len() < LINE {
+            true => format!("{}.getBytes()", literal(&String::from_utf8_lossy(content))),
+            false => format!("({}).getBytes()", lines.join("\n        + ")),
+        };
     }
     let encoded = STANDARD.encode(content);
     let parts = encoded.as_bytes().chunks(if encoded.len() > MAX_WRAPPED { MAX_CONSTANT } else { LINE });
@@ -42,9 +51,18 @@ pub fn bytes(content: &[u8]) -> String {
     format!("base64({})", lines.join(","))
 }
 
-/// A static method that takes and returns nothing.
-pub fn method(name: &str, throws: &str, statements: &[String]) -> String {
+/// The statements, one level deeper and each on its own lines.
+pub fn indented(statements: &[String]) -> String {
     let lines = statements.iter().flat_map(|statement| statement.split('\n'));
-    let body: String = lines.map(|line| format!("{}\n", format!("        {line}").trim_end())).collect();
-    format!("    static void {name}() throws {throws} {{\n{body}    }}")
+    lines.map(|line| format!("{}\n", format!("    {line}").trim_end())).collect()
+}
+
+/// The statements as a `Callable`.
+pub fn callable(statements: &[String]) -> String {
+    format!("() -> {{\n{}    return null;\n}}", indented(statements))
+}
+
+/// A static method that takes and returns nothing.
+pub fn method(name: &str, statements: &[String]) -> String {
+    indented(&[format!("static void {name}() throws Exception {{\n{}}}", indented(statements))]).trim_end().to_owned()
 }

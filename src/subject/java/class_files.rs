@@ -13,9 +13,19 @@ use crate::subject::dictionary::Dictionary;
 /// A loader's decisions lie within a few references of it, and the rest of a large library only costs time.
 const MAX_CLASSES: usize = 250;
 
-/// Of the class `name` and those that it refers to, the nearest first, as far as `classpath` has them.
 pub fn dictionary(name: &str, classpath: &OsStr) -> Dictionary {
     let loader = reader(classpath);
+    Dictionary::new(&constants(name, &loader).0, |file| loader.resource(file).is_some())
+}
+
+/// Whether the class `name` leads to `class`, which has slashes, and neither `classpath` nor the JDK has that.
+pub fn lacks(name: &str, classpath: &OsStr, class: &str) -> bool {
+    let (loader, in_jdk) = (reader(classpath), ["java/", "jdk/", "sun/"].iter().any(|start| class.starts_with(start)));
+    !in_jdk && loader.resource(&format!("{class}.class")).is_none() && constants(name, &loader).1.contains(class)
+}
+
+/// The strings of the class `name` and of those that it refers to, the nearest first, and the names of all those.
+fn constants(name: &str, loader: &ClassLoader) -> (Vec<Vec<String>>, HashSet<String>) {
     let start = name.replace('.', "/");
     let (mut pending, mut seen, mut classes) = (VecDeque::from([start.clone()]), HashSet::from([start]), Vec::new());
     while let Some(name) = pending.pop_front().filter(|_| classes.len() < MAX_CLASSES) {
@@ -37,7 +47,7 @@ pub fn dictionary(name: &str, classpath: &OsStr) -> Dictionary {
             strings
         }));
     }
-    Dictionary::new(&classes, |file| loader.resource(file).is_some())
+    (classes, seen)
 }
 
 /// The constructors of the class `name` and of its builders, and the methods that give one of those or finish a builder.

@@ -9,11 +9,13 @@ mod source;
 mod tools;
 
 use std::ffi::OsString;
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-pub use options::UserOptions;
+pub use options::{UserOptions, is_agent};
 pub use tools::JavaTools;
 
 use connect::Port;
@@ -23,7 +25,7 @@ use super::child::Process;
 use super::dictionary::Dictionary;
 use super::driver::{Driver, Launcher};
 use super::lines::{Form, LineDriver, START_FACTOR};
-use super::protocol::Greeting;
+use super::protocol::{Construction, Greeting};
 use super::silence::{SilenceTimer, TICK, Watched};
 use super::timed_reader::TimedReader;
 use crate::error::{Doing, Error, Result};
@@ -34,6 +36,10 @@ use crate::stage::application_image;
 
 /// The folder for what the driver learns from JaCoCo.
 const COVERAGE: &str = "coverage";
+/// How long a JVM gets for its shutdown hooks. An agent's have results to write.
+const GRACE: Duration = Duration::from_millis(300);
+const AGENT_GRACE: Duration = Duration::from_secs(10);
+const ATTACH_TIME: Duration = Duration::from_secs(600);
 
 /// A Java `ClassLoader`, or a factory of them.
 #[derive(Clone, Debug, Default)]
@@ -75,11 +81,28 @@ pub struct Jvm {
     options: Vec<OsString>,
     /// A jar and a folder, over which the driver can build a loader to look at.
     samples: [PathBuf; 2],
+    /// Known once a JVM has started.
+    pub construction: OnceLock<Construction>,
+    driver: PathBuf,
+    attaches: bool,
+    /// A test runs the check, and its user has no command line.
+    pub is_in_a_build: bool,
     pub scratch: Scratch,
 }
 
+/// What a build tool adds to a Java subject.
+#[derive(Clone, Debug, Default)]
+pub struct Build {
+    /// A JUnit test has started this run.
+    pub is_junit: bool,
+    /// The options of the JVM that runs the tests. Those that bear on a loader are passed on.
+    pub options: Vec<OsString>,
+    /// That JVM will run the driver itself. It is told how on standard output.
+    pub attaches: bool,
+}
+
 impl Jvm {
-    pub fn prepare(subject: &JavaLoader) -> Result<Self> {
+    pub fn prepare(subject: &JavaLoader, build: &Build) -> Result<Self> {
         super::descriptors::require_room()?;
         let (jdk, scratch) = (JavaTools::find(subject.java.as_deref())?, Scratch::new()?);
         jdk.check_options(&subject.jvm_options)?;
@@ -109,24 +132,42 @@ impl Jvm {
         let driver = driver?;
         classpath.extend([driver.clone(), application]);
         let classpath = join(classpath.iter().map(AsRef::as_ref))?;
-        let mut options = subject.jvm_options.clone();
+        let inherited = build.options.iter().filter(|option| options::is_inherited(option));
+        let narrowed = |option: &OsString| match options::jacoco_agent(option) {
+            Some(agent) => format!("-javaagent:{}={agent}", driver.display()).into(),
+            None => option.clone(),
+        };
+        let mut options: Vec<_> = inherited.chain(&subject.jvm_options).map(narrowed).collect();
         if let Some(agent) = &subject.jacoco {
             let members = jar_members(agent).doing("read", agent)?;
             if !members.iter().any(|(name, _)| &**name == "org/jacoco/agent/rt/RT.class") {
                 let advice = "it is org.jacoco.agent with the classifier `runtime`, or jacocoagent.jar";
                 return Err(Error::Usage(format!("{} is not JaCoCo's agent: {advice}", agent.display())));
             }
-            options.push(format!("-javaagent:{}={}", driver.display(), agent.display()).into());
+            options.push(format!("-javaagent:{}={}=output=none", driver.display(), agent.display()).into());
             let folder = scratch.path().join(COVERAGE);
             std::fs::create_dir(&folder).doing("create", &folder)?;
             options.push(format!("-Dloadercheck.coverage={}", folder.display()).into());
         }
-        Ok(Self { class: class?, given: subject.clone(), classpath, options, samples, jdk, scratch })
+        let (given, construction, attaches) = (subject.clone(), OnceLock::new(), build.attaches);
+        Ok(Self {
+            class: class?,
+            given,
+            classpath,
+            options,
+            samples,
+            construction,
+            driver,
+            attaches,
+            is_in_a_build: build.is_junit,
+            jdk,
+            scratch,
+        })
     }
 
     /// `java`, with the subject and the driver on its classpath, and those `options` that the user's leave room for.
     pub fn command(&self, options: &[&str]) -> Command {
-        let (mut command, theirs) = (self.jdk.java(), UserOptions::new(&self.given.jvm_options));
+        let (mut command, theirs) = (self.jdk.java(), UserOptions::new(&self.options));
         command.args(options.iter().filter(|ours| theirs.leave_room_for(ours)));
         command.args(&self.options).arg("-cp").arg(&self.classpath);
         command
@@ -141,6 +182,11 @@ impl Jvm {
     #[cfg(feature = "cli")]
     pub fn makers(&self) -> Vec<String> {
         class_files::makers(&self.class, &self.classpath)
+    }
+
+    /// Whether the subject's own code refers to `class`, which its classpath does not have.
+    pub fn lacks(&self, class: &str) -> bool {
+        class_files::lacks(&self.class, &self.classpath, class)
     }
 
     /// The code that no JVM has run so far, if JaCoCo measures that.
@@ -159,11 +205,12 @@ fn join<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<OsString> {
         .map_err(|error| Error::Start(format!("a folder's name cannot be on a classpath: {error}")))
 }
 
-impl Launcher for Jvm {
-    /// The protocol goes over a socket, since a loader may write to any standard stream.
-    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
-        let failed = |error| Error::Start(format!("cannot connect to the JVM: {error}"));
-        let port = Port::open().map_err(failed)?;
+fn cannot_connect(error: std::io::Error) -> Error {
+    Error::Start(format!("cannot connect to the JVM: {error}"))
+}
+
+impl Jvm {
+    fn launch(&self, port: &Port, describe: bool, timeout: Duration) -> Result<(Process, TcpStream)> {
         // What a loader leaves in its temporary folder goes with ours.
         let temporary = format!("-Djava.io.tmpdir={}", self.scratch.path().display());
         let mut command = self.command(&[options::QUICK, options::DRIVER, &[&temporary]].concat());
@@ -172,8 +219,9 @@ impl Launcher for Jvm {
             command.args(&self.samples);
         }
         command.env("LOADERCHECK_TOKEN", &port.token).stdin(Stdio::piped());
-        let process =
+        let mut process =
             Process::spawn(command, true).map_err(|error| Error::Start(format!("cannot run java: {error}")))?;
+        process.grace = if UserOptions::new(&self.options).has_agent() { AGENT_GRACE } else { GRACE };
         let mut waiting = SilenceTimer::new(timeout * START_FACTOR, Watched::Group(process.group));
         let mut last_look = Instant::now();
         let give_up = || {
@@ -183,16 +231,38 @@ impl Launcher for Jvm {
             last_look = Instant::now();
             process.exit_status().is_some() || waiting.is_exhausted()
         };
-        let Some(socket) = port.accept(give_up).map_err(failed)? else {
-            return Err(Error::Start(format!("the JVM did not start: {}", process.obituary())));
-        };
-        let input = socket.set_nodelay(true).and_then(|()| socket.try_clone()).map_err(failed)?;
-        // On Windows, a socket whose read has timed out is not to be used again.
-        if cfg!(windows) {
-            return LineDriver::greet(process, Form::Json, TimedReader::new(input), socket, timeout);
+        match port.accept(give_up).map_err(cannot_connect)? {
+            Some(socket) => Ok((process, socket)),
+            None => Err(Error::Start(format!("the JVM did not start: {}", process.obituary()))),
         }
-        input.set_read_timeout(Some(TICK)).map_err(failed)?;
-        LineDriver::greet(process, Form::Json, input, socket, timeout)
+    }
+
+    fn await_attach(&self, port: &Port) -> Result<TcpStream> {
+        println!("attach {} {} {}", port.number, port.token, self.driver.display());
+        let start = Instant::now();
+        let socket = port.accept(|| start.elapsed() > ATTACH_TIME).map_err(cannot_connect)?;
+        socket.ok_or_else(|| Error::Start("no JVM has attached itself".into()))
+    }
+}
+
+impl Launcher for Jvm {
+    /// The protocol goes over a socket, since a loader may write to any standard stream.
+    fn start(&self, describe: bool, timeout: Duration) -> Result<(Box<dyn Driver>, Greeting)> {
+        let port = Port::open().map_err(cannot_connect)?;
+        let (process, socket) = match self.attaches {
+            true => (None, self.await_attach(&port)?),
+            false => self.launch(&port, describe, timeout).map(|(process, socket)| (Some(process), socket))?,
+        };
+        let input = socket.set_nodelay(true).and_then(|()| socket.try_clone()).map_err(cannot_connect)?;
+        // On Windows, a socket whose read has timed out is not to be used again.
+        let (driver, greeting) = if cfg!(windows) {
+            LineDriver::greet(process, Form::Json, TimedReader::new(input), socket, timeout)
+        } else {
+            input.set_read_timeout(Some(TICK)).map_err(cannot_connect)?;
+            LineDriver::greet(process, Form::Json, input, socket, timeout)
+        }?;
+        self.construction.get_or_init(|| greeting.construction.clone().unwrap_or_default());
+        Ok((driver, greeting))
     }
 
     fn is_java(&self) -> bool {

@@ -3,7 +3,7 @@
 //! None may change what a call does. They make short runs quick, bound the heap, and let the driver
 //! reach protected members.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 /// For any JVM that lives for seconds and has a core to itself, `javac` included.
 pub const QUICK: &[&str] = &[
@@ -56,6 +56,10 @@ impl UserOptions {
         Self(options)
     }
 
+    pub fn has_agent(&self) -> bool {
+        self.0.iter().any(|option| is_agent(option))
+    }
+
     /// Whether `ours` neither overrides nor contradicts any of them.
     pub fn leave_room_for(&self, ours: &str) -> bool {
         let Some(wanted) = setting(ours) else { return true };
@@ -63,6 +67,25 @@ impl UserOptions {
         let chooses_collector = |theirs: &str| wanted == "collector" && theirs == "-XX:+AggressiveHeap";
         !self.0.iter().any(|theirs| setting(theirs) == Some(wanted) || chooses_collector(theirs))
     }
+}
+
+pub fn is_agent(option: &str) -> bool {
+    ["-agent", "-javaagent", "-Xrun"].iter().any(|start| option.starts_with(start))
+}
+
+/// What follows `-javaagent:`, if the agent is JaCoCo's.
+pub fn jacoco_agent(option: &OsStr) -> Option<&str> {
+    let agent = option.to_str()?.strip_prefix("-javaagent:")?;
+    let jar = agent.split('=').next()?.rsplit(['/', '\\']).next()?;
+    jar.contains("jacoco").then_some(agent)
+}
+
+/// Whether an option of a build's own JVM bears on the loader. Its debugger, its heap and its worker's settings do not.
+pub fn is_inherited(option: &OsStr) -> bool {
+    let starts = |starts: &[&str]| starts.iter().any(|start| option.to_string_lossy().starts_with(start));
+    jacoco_agent(option).is_some()
+        || starts(&["-D", "-ea", "--add-opens=", "--add-exports=", "--enable-"])
+            && !starts(&["-Djava.io.tmpdir=", "-Djava.security.manager=", "-Dorg.gradle.", "-Djava.class.path="])
 }
 
 fn split(text: &str) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use super::options::{QUICK, UserOptions};
+use super::options::{QUICK, UserOptions, is_agent};
 use crate::error::{Doing, Error, Result};
 
 /// A Java launcher and the compiler that goes with it.
@@ -78,10 +78,7 @@ impl JavaTools {
     /// Names the first of the user's options that the JVM does not take.
     pub(super) fn check_options(&self, given: &[OsString]) -> Result<()> {
         // An agent would start, and a debugger's would wait. The driver's JVM reports their mistakes.
-        let is_agent = |option: &&OsString| {
-            ["-agent", "-javaagent", "-Xrun"].iter().any(|start| option.to_string_lossy().starts_with(start))
-        };
-        let options: Vec<_> = given.iter().filter(|option| !is_agent(option)).collect();
+        let options: Vec<_> = given.iter().filter(|option| !is_agent(&option.to_string_lossy())).collect();
         let refusal = |count: usize| {
             let output = self.java().args(&options[..count]).arg("-version").output().ok()?;
             (!output.status.success()).then(|| printed(&output))

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
-use loadercheck::{Capability, Check, JavaLoader, JavaTools, Profile, Source, Subject};
+use loadercheck::{Capability, Check, Exception, JavaLoader, JavaTools, Profile, Source, Subject};
 
 pub fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
@@ -91,7 +91,13 @@ impl JavaFixture {
             profile = layer_profile("profile.toml");
         }
         if let Some(hidden) = after("hides") {
-            profile = profile.packages([hidden], [Source::Own]);
+            let (order, resource_order) = (Some(vec![Source::Own]), Some(profile.resource_order("").to_vec()));
+            profile = profile.except(Exception {
+                packages: vec![hidden.into()],
+                order,
+                resource_order,
+                ..Exception::default()
+            });
         }
         Self {
             folder,

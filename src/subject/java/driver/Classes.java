@@ -81,6 +81,7 @@ final class Classes {
         if (thrown instanceof OutOfMemoryError) {
             Worker.outOfMemory();
         }
+        Evidence.note(thrown);
         if (thrown instanceof ClassNotFoundException) {
             return NOT_FOUND;
         }
@@ -104,7 +105,7 @@ final class Classes {
     }
 
     /** For a getter that runs the subject's code. One that throws has given nothing. */
-    private static <T> T orNull(Supplier<T> getter) {
+    static <T> T orNull(Supplier<T> getter) {
         try {
             return getter.get();
         } catch (Throwable e) {

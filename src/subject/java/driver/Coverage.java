@@ -35,7 +35,8 @@ public final class Coverage {
     }
 
     /** The agent can be told only names, and a scenario's classes may have any. It would even repair some of them. */
-    public static void premain(String agentJar, Instrumentation vm) throws ReflectiveOperationException, IOException {
+    public static void premain(String agent, Instrumentation vm) throws ReflectiveOperationException, IOException {
+        String[] jarAndOptions = agent.split("=", 2);
         InvocationHandler narrowing = (proxy, method, arguments) -> {
             if (method.getName().equals("addTransformer")) {
                 arguments[0] = onlyOnClasspath((ClassFileTransformer) arguments[0]);
@@ -43,11 +44,11 @@ public final class Coverage {
             return method.invoke(vm, arguments);
         };
         Object narrowed = Proxy.newProxyInstance(null, new Class<?>[] {Instrumentation.class}, narrowing);
-        JarFile jar = new JarFile(agentJar);
+        JarFile jar = new JarFile(jarAndOptions[0]);
         vm.appendToSystemClassLoaderSearch(jar);
         Class.forName(jar.getManifest().getMainAttributes().getValue("Premain-Class"))
                 .getMethod("premain", String.class, Instrumentation.class)
-                .invoke(null, "output=none,excludes=loadercheck.*:app.OnPath", narrowed);
+                .invoke(null, jarAndOptions.length > 1 ? jarAndOptions[1] : "", narrowed);
     }
 
     private static ClassFileTransformer onlyOnClasspath(ClassFileTransformer transformer) {
@@ -57,9 +58,10 @@ public final class Coverage {
             public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes)
                     throws IllegalClassFormatException {
                 // On Java 8 the agent keeps its data in a class of the JDK's, which it must be let change.
-                boolean shown = loader == application || loader == null;
+                boolean isTheSuites = name != null && name.matches("loadercheck/[^/]*|app/OnPath");
+                boolean shown = loader == application && !isTheSuites || loader == null;
                 byte[] instrumented = shown ? transformer.transform(loader, name, redefined, domain, bytes) : null;
-                if (instrumented != null && loader != null) {
+                if (instrumented != null && loader != null && FOLDER != null) {
                     try {
                         Files.write(File.createTempFile("class", ".class", new File(FOLDER)).toPath(), instrumented);
                     } catch (IOException e) {

@@ -16,41 +16,67 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** Reads scenarios from the suite's socket and answers each step. It reports and never judges. */
 public final class Driver {
     private static final int FLUSH_MILLIS = 20;
 
+    /** A step that has lasted this many flushes is reported, and again after each further FLUSHES_BETWEEN_REPORTS. */
+    private static final int FLUSHES_TO_SILENCE = 10;
+    private static final int FLUSHES_BETWEEN_REPORTS = 50;
+    /** How long the shutdown hooks may take. */
+    private static final int EXIT_MILLIS = 10_000;
+
     private static volatile Driver running;
 
     private final OutputStream out;
+    private final BufferedReader in;
+    /** The steps begun so far, and the position of the current one in its scenario; -1 between scenarios. */
+    private volatile long steps;
+    private volatile int position = -1;
 
-    private Driver(OutputStream out) {
-        this.out = out;
+    private Driver(Socket socket, String port, String token) throws IOException {
+        socket.connect(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), Integer.parseInt(port)));
+        socket.setTcpNoDelay(true);
+        out = new BufferedOutputStream(socket.getOutputStream(), 1 << 16);
+        out.write(token.getBytes(StandardCharsets.US_ASCII));
+        out.flush();
+        in = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
     }
 
     /** Takes the suite's port, the subject's class, and, if it is to be described, entries to try it on. */
     public static void main(String[] args) throws IOException {
         endWithInput();
-        Socket socket = new Socket(Proxy.NO_PROXY);
-        socket.connect(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), Integer.parseInt(args[0])));
-        socket.setTcpNoDelay(true);
-        Driver driver = new Driver(new BufferedOutputStream(socket.getOutputStream(), 1 << 16));
-        driver.out.write(System.getenv("LOADERCHECK_TOKEN").getBytes(StandardCharsets.US_ASCII));
-        driver.out.flush();
+        Evidence.copyStandardStreams();
+        Driver driver = new Driver(new Socket(Proxy.NO_PROXY), args[0], System.getenv("LOADERCHECK_TOKEN"));
         running = driver;
-        BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
         driver.flushNowAndThen();
         Worker worker = new Worker("loadercheck") {
             @Override
             void work() throws Exception {
-                driver.serve(in, args[1], Arrays.asList(args).subList(2, args.length));
-                Runtime.getRuntime().halt(0);
+                driver.serve(args[1], ClassLoader.getSystemClassLoader(), Arrays.asList(args).subList(2, args.length));
+                System.exit(0);
             }
         };
         worker.setDaemon(false);
         worker.start();
+    }
+
+    /** Serves the suite from a JVM that is not the suite's own, such as that of a test which is being debugged. */
+    public static void attach(String port, String token, Class<?> subject) throws IOException, InterruptedException {
+        try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+            Driver driver = new Driver(socket, port, token);
+            Worker worker = new Worker("loadercheck") {
+                @Override
+                void work() throws Exception {
+                    driver.serve(subject.getName(), subject.getClassLoader(), Collections.<String>emptyList());
+                }
+            };
+            worker.start();
+            worker.join();
+        }
     }
 
     /** Tells the suite that the driver's own code has failed. */
@@ -72,8 +98,11 @@ public final class Driver {
         System.setIn(new ByteArrayInputStream(new byte[0]));
         new Worker("loadercheck-input") {
             @Override
-            void work() throws IOException {
+            void work() throws IOException, InterruptedException {
                 input.read();
+                // Agents such as JaCoCo's write their results in a shutdown hook.
+                Worker.of(() -> System.exit(0)).start();
+                Thread.sleep(EXIT_MILLIS);
                 Runtime.getRuntime().halt(0);
             }
         }.start();
@@ -84,18 +113,25 @@ public final class Driver {
         new Worker("loadercheck-flush") {
             @Override
             void work() throws IOException, InterruptedException {
-                while (true) {
+                long seen = steps;
+                for (int quiet = 0; true; quiet++) {
                     Thread.sleep(FLUSH_MILLIS);
+                    if (seen != steps || position < 0) {
+                        seen = steps;
+                        quiet = 0;
+                    } else if (quiet % FLUSHES_BETWEEN_REPORTS == FLUSHES_TO_SILENCE) {
+                        send(Evidence.ofSilence(Math.max(0, position)), false);
+                    }
                     out.flush();
                 }
             }
         }.start();
     }
 
-    private void serve(BufferedReader in, String className, List<String> samples) throws Exception {
+    private void serve(String className, ClassLoader from, List<String> samples) throws Exception {
         Subject subject;
         try {
-            subject = new Subject(className, ClassLoader.getSystemClassLoader());
+            subject = new Subject(className, from);
         } catch (Subject.Unusable e) {
             send(new Json.Out().key("protocol").number(1).key("error").text(e.getMessage()), true);
             return;
@@ -106,8 +142,10 @@ public final class Driver {
             Json request = Json.parse(line);
             Run run = new Run(request, subject.inMode(request.text("mode")));
             boolean flush = request.flag("flush");
+            Evidence.beginScenario(request.text("mode").equals("detailed"));
+            position = 0;
             for (Json step : request.objects("steps")) {
-                send(run.step(step), flush);
+                answer(run.step(step), flush);
                 if (run.deadlocked) {
                     out.flush();
                     return;
@@ -117,8 +155,19 @@ public final class Driver {
             if (coverage != null) {
                 end.key("new-branches").number(coverage.newProbes());
             }
-            send(end, true);
+            answer(end, true);
+            position = -1;
         }
+    }
+
+    private void answer(Json.Out answer, boolean flush) throws IOException {
+        Json.Out evidence = Evidence.ofStep(position);
+        if (evidence != null) {
+            send(evidence, false);
+        }
+        send(answer, flush);
+        position++;
+        steps++;
     }
 
     private static Json.Out greeting(Subject subject, List<String> samples) throws IOException {
@@ -132,7 +181,7 @@ public final class Driver {
             (unicode ? has : lacks).add("unicode-files");
         }
         return new Json.Out().key("protocol").number(1).key("release").number(Integer.parseInt(version.replace("1.8", "8")))
-                .key("has").list(has).key("lacks").list(lacks);
+                .key("has").list(has).key("lacks").list(lacks).key("construction").object(subject.construction());
     }
 
     private void send(Json.Out message, boolean flush) throws IOException {

@@ -2,13 +2,10 @@ package loadercheck;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** Reaches the protected methods of ClassLoader, and the private maps that serve as pause points. */
+/** Reaches the protected methods of ClassLoader. */
 final class Internals {
     static final Method LOAD = declared(ClassLoader.class, Object.class, "loadClass", String.class, boolean.class);
     static final Method FIND_LOADED = declared(ClassLoader.class, Object.class, "findLoadedClass", String.class);
@@ -22,8 +19,6 @@ final class Internals {
     private static final Method MODULE_NAME = MODULE == null ? null : declared(MODULE.getReturnType(), Object.class, "getName");
     static final Method FOR_NAME_IN_MODULE = UNNAMED_MODULE == null
             ? null : declared(Class.class, Object.class, "forName", UNNAMED_MODULE.getReturnType(), String.class);
-
-    private static final Field[] FIELDS = allFields();
 
     /** The driver could not make a call. It is never reported as something that the subject threw. */
     static final class Failed extends Error {
@@ -84,85 +79,6 @@ final class Internals {
             return MODULE == null ? null : (String) MODULE_NAME.invoke(MODULE.invoke(type));
         } catch (ReflectiveOperationException e) {
             throw new Failed(e);
-        }
-    }
-
-    static boolean isParallel(ClassLoader loader) {
-        Field locks = field("parallelLockMap");
-        try {
-            return locks != null && locks.get(loader) != null;
-        } catch (IllegalAccessException e) {
-            throw new Failed(e);
-        }
-    }
-
-    /**
-     * defineClass writes to package2certs before it reads the bytes, definePackage to packages, and
-     * getClassLoadingLock to parallelLockMap.
-     * On a VM without these maps the points are never reached, and nothing counts as exercised.
-     */
-    static void addPausePoints(ClassLoader loader) {
-        replace(loader, field("package2certs"), "define");
-        replace(loader, field("packages"), "package");
-        if (!(loader instanceof SuiteLoader) && isParallel(loader)) {
-            replace(loader, field("parallelLockMap"), "lock");
-        }
-    }
-
-    @SuppressWarnings("unchecked")
-    private static void replace(ClassLoader loader, Field field, String point) {
-        try {
-            if (field != null && field.getType().isAssignableFrom(PausingMap.class) && !(field.get(loader) instanceof PausingMap)) {
-                field.set(loader, new PausingMap((Map<Object, Object>) field.get(loader), point, loader));
-            }
-        } catch (IllegalAccessException finalFieldsAreFinal) {
-            return;
-        }
-    }
-
-    private static Field field(String name) {
-        for (Field field : FIELDS) {
-            if (field.getName().equals(name)) {
-                field.setAccessible(true);
-                return field;
-            }
-        }
-        return null;
-    }
-
-    /** getDeclaredFields hides those of ClassLoader. */
-    private static Field[] allFields() {
-        try {
-            return (Field[]) call(declared(Class.class, Object.class, "getDeclaredFields0", boolean.class), ClassLoader.class, false);
-        } catch (Throwable e) {
-            return new Field[0];
-        }
-    }
-
-    private static final class PausingMap extends ConcurrentHashMap<Object, Object> {
-        private static final long serialVersionUID = 1;
-        private final String point;
-        private final transient ClassLoader owner;
-
-        PausingMap(Map<Object, Object> content, String point, ClassLoader owner) {
-            super(content);
-            this.point = point;
-            this.owner = owner;
-        }
-
-        @Override
-        public Object putIfAbsent(Object key, Object value) {
-            Race.reach(point.equals("lock") && !Race.isAsked(owner) ? "sibling" : point);
-            return super.putIfAbsent(key, value);
-        }
-
-        /** What Java 8 calls for a loader that is not parallel-capable. */
-        @Override
-        public Object get(Object key) {
-            if (point.equals("define")) {
-                Race.reach(point);
-            }
-            return super.get(key);
         }
     }
 }

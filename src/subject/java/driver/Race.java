@@ -1,10 +1,13 @@
 package loadercheck;
 
+import java.lang.management.ThreadInfo;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** Runs loads on several threads, in the interleaving that their pause points force. */
 final class Race {
@@ -12,34 +15,49 @@ final class Race {
     private static final long BUSY_NANOS = 250_000_000;
     private static final long DEADLOCK_CHECK_NANOS = 5_000_000;
     private static final int SPINS = 200;
+    private static final ThreadLocal<Racer> CURRENT = new ThreadLocal<>();
 
     final List<Racer> racers = new ArrayList<>();
     final List<String> events = Collections.synchronizedList(new ArrayList<String>());
     private final AtomicInteger ready = new AtomicInteger();
+    private final ThreadFactory threads;
     private boolean forced;
 
-    final class Racer extends Worker {
+    Race(ThreadFactory threads) {
+        this.threads = threads;
+    }
+
+    /** Adds a thread that asks the loader for the name. It stops when it first reaches the pause point, if one is given. */
+    void add(ClassLoader loader, String name, String pause, Supplier<Object> request) {
+        racers.add(new Racer(loader, name, pause, request));
+        forced |= !pause.isEmpty();
+    }
+
+    Object[] results() {
+        return racers.stream().map(racer -> racer.result).toArray();
+    }
+
+    final class Racer {
+        final Thread thread;
         private final int position = racers.size();
         private final ClassLoader loader;
-        private final Json ask;
+        private final String name;
         private String pause;
         private volatile boolean paused;
         private volatile boolean released;
         private volatile boolean done;
-        Object result;
-        boolean contextChanged;
+        private Object result;
 
-        Racer(ClassLoader loader, Json ask) {
-            super("thread " + (racers.size() + 1));
+        Racer(ClassLoader loader, String name, String pause, Supplier<Object> request) {
             this.loader = loader;
-            this.ask = ask;
-            pause = ask.text("pause");
-            forced |= !pause.isEmpty();
-            racers.add(this);
+            this.name = name;
+            this.pause = pause;
+            thread = threads.newThread(() -> work(request));
+            thread.setName("thread " + (position + 1));
         }
 
-        @Override
-        void work() {
+        private void work(Supplier<Object> request) {
+            CURRENT.set(this);
             ready.incrementAndGet();
             for (int spins = 0; !forced && ready.get() < racers.size(); spins++) {
                 if (spins > SPINS * SPINS) {
@@ -49,8 +67,7 @@ final class Race {
             if (forced) {
                 note("called");
             }
-            result = Classes.ask(loader, ask.text("name"), ask.text("route"));
-            contextChanged = restoreContext();
+            result = request.get();
             note("returned");
             done = true;
         }
@@ -74,38 +91,37 @@ final class Race {
         }
 
         private boolean waits() {
-            State state = getState();
-            return state == State.BLOCKED || state == State.WAITING;
+            Thread.State state = thread.getState();
+            return state == Thread.State.BLOCKED || state == Thread.State.WAITING;
         }
     }
 
     static void reach(String point) {
-        Thread thread = Thread.currentThread();
-        if (thread instanceof Racer && ((Racer) thread).pause.equals(point)) {
-            ((Racer) thread).hold();
+        Racer racer = CURRENT.get();
+        if (racer != null && racer.pause.equals(point)) {
+            racer.hold();
         }
     }
 
     /** Whether this thread's own request went to that loader. */
     static boolean isAsked(ClassLoader loader) {
-        Thread thread = Thread.currentThread();
-        return thread instanceof Racer && ((Racer) thread).loader == loader;
+        return CURRENT.get() != null && CURRENT.get().loader == loader;
     }
 
     static void parentAskedFor(String name) {
-        Thread thread = Thread.currentThread();
-        if (thread instanceof Racer) {
+        Racer racer = CURRENT.get();
+        if (racer != null) {
             reach("parent");
-            if (!name.equals(((Racer) thread).ask.text("name"))) {
+            if (!name.equals(racer.name)) {
                 reach("supertype");
             }
         }
     }
 
     /** Gives the threads of a deadlock, if one comes about. */
-    List<Json.Out> run() throws InterruptedException {
+    List<ThreadInfo> run() throws InterruptedException {
         for (Racer racer : racers) {
-            racer.start();
+            racer.thread.start();
             if (forced) {
                 settle(racer);
             }
@@ -113,7 +129,7 @@ final class Race {
         for (Racer racer : racers) {
             boolean wasPaused = racer.paused;
             racer.released = true;
-            LockSupport.unpark(racer);
+            LockSupport.unpark(racer.thread);
             for (int round = 0; racer.paused; round++) {
                 idle(round);
             }
@@ -122,8 +138,8 @@ final class Race {
             }
         }
         for (Racer racer : racers) {
-            for (racer.join(0, 1); racer.isAlive(); racer.join(DEADLOCK_CHECK_NANOS / 1_000_000)) {
-                List<Json.Out> stuck = racer.waits() && Locks.available() ? Locks.deadlock() : Collections.<Json.Out>emptyList();
+            for (racer.thread.join(0, 1); racer.thread.isAlive(); racer.thread.join(DEADLOCK_CHECK_NANOS / 1_000_000)) {
+                List<ThreadInfo> stuck = racer.waits() && Locks.available() ? Locks.deadlock() : Collections.<ThreadInfo>emptyList();
                 if (!stuck.isEmpty()) {
                     return stuck;
                 }
@@ -155,19 +171,19 @@ final class Race {
     }
 
     /** Loads on another thread while this one holds the loader's monitor. Gives that thread if it needs it. */
-    List<Json.Out> runHolding(ClassLoader loader) throws InterruptedException {
+    List<ThreadInfo> runHolding(ClassLoader loader) throws InterruptedException {
         Racer racer = racers.get(0);
-        List<Json.Out> stuck = Collections.emptyList();
+        List<ThreadInfo> stuck = Collections.emptyList();
         synchronized (loader) {
-            racer.start();
+            racer.thread.start();
             for (int round = 0; !racer.done && stuck.isEmpty(); round++) {
-                if (racer.getState() == Thread.State.BLOCKED) {
-                    stuck = Locks.waitingForUs(racer);
+                if (racer.thread.getState() == Thread.State.BLOCKED) {
+                    stuck = Locks.waitingForUs(racer.thread);
                 }
                 idle(round);
             }
         }
-        racer.join();
+        racer.thread.join();
         return stuck;
     }
 

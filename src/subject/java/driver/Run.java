@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** Carries out the steps of one scenario. */
@@ -219,9 +220,8 @@ final class Run {
         require(Classes.hasRoute(route));
         if (step.flag("monitor-held")) {
             require(Locks.available());
-            Race race = new Race();
-            race.new Racer(loader, step);
-            out.key("stuck").list(race.runHolding(loader));
+            Race race = race(Collections.singletonList(step));
+            out.key("stuck").list(Evidence.stuck(race.runHolding(loader)));
             results(race, out);
             return;
         }
@@ -310,18 +310,26 @@ final class Run {
         }
     }
 
-    private void race(Json step, Json.Out out) throws Exception {
-        Race race = new Race();
-        for (Json ask : step.objects("threads")) {
+    private Race race(List<Json> asks) throws Exception {
+        Race race = new Race(Worker::of);
+        for (Json ask : asks) {
             require(Classes.hasRoute(ask.text("route")));
-            race.new Racer(loader(ask), ask);
+            ClassLoader loader = loader(ask);
+            String name = ask.text("name");
+            String route = ask.text("route");
+            race.add(loader, name, ask.text("pause"), () -> Classes.ask(loader, name, route));
         }
+        return race;
+    }
+
+    private void race(Json step, Json.Out out) throws Exception {
+        Race race = race(step.objects("threads"));
         for (ClassLoader loader : loaders) {
             if (loader != null) {
-                Internals.addPausePoints(loader);
+                PausePoints.add(loader, !(loader instanceof SuiteLoader));
             }
         }
-        List<Json.Out> stuck = race.run();
+        List<Json.Out> stuck = Evidence.stuck(race.run());
         out.key("events").raw(race.events.toString());
         deadlocked = !stuck.isEmpty();
         if (deadlocked) {
@@ -332,16 +340,14 @@ final class Run {
     }
 
     private void results(Race race, Json.Out out) {
-        List<Object> results = new ArrayList<>();
         boolean initialised = false;
         for (Race.Racer racer : race.racers) {
-            results.add(racer.result);
-            initialised |= racer.initialised;
-            if (racer.contextChanged) {
+            initialised |= ((Worker) racer.thread).initialised;
+            if (((Worker) racer.thread).contextChanged) {
                 thread.setContextClassLoader(Run.class.getClassLoader());
             }
         }
-        answers(out.flag("initialised", initialised), results.toArray());
+        answers(out.flag("initialised", initialised), race.results());
     }
 
     private boolean close(int index) {

@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -23,6 +25,8 @@ final class Subject {
     private final Class<?> type;
     private Constructor<?> constructor;
     private Object factory;
+    /** The method by which a factory that is no BiFunction makes a loader. */
+    private Method create;
 
     /** The class cannot be checked; the message says what to do. */
     static final class Unusable extends Exception {
@@ -45,10 +49,15 @@ final class Subject {
     Subject(String name, ClassLoader from) throws Unusable {
         try {
             type = Class.forName(name, true, from);
-            if (BiFunction.class.isAssignableFrom(type)) {
-                Constructor<?> noArguments = type.getDeclaredConstructor();
-                noArguments.setAccessible(true);
-                factory = noArguments.newInstance();
+            boolean isFunction = BiFunction.class.isAssignableFrom(type);
+            create = isFunction || ClassLoader.class.isAssignableFrom(type) ? null : type.getMethod("create", URL[].class, ClassLoader.class);
+            if (isFunction || create != null) {
+                constructor = type.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                factory = constructor.newInstance();
+                if (create != null) {
+                    create.setAccessible(true);
+                }
             } else if (ClassLoader.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                 constructor = type.getConstructor(URL[].class, ClassLoader.class);
                 constructor.setAccessible(true);
@@ -88,7 +97,7 @@ final class Subject {
 
     /** Null if the subject cannot be set up a second time, as one with a native library cannot. */
     Subject inMode(String mode) throws Unusable, IOException {
-        if (mode.isEmpty()) {
+        if (mode.isEmpty() || mode.equals("detailed")) {
             return this;
         }
         if (mode.equals("stock")) {
@@ -117,6 +126,9 @@ final class Subject {
                 throw new Internals.Failed(e);
             }
         }
+        if (create != null) {
+            return made(call(create, factory, path, parent));
+        }
         try {
             ClassLoader loader = ((BiFunction<URL[], ClassLoader, ClassLoader>) factory).apply(path, parent);
             return Objects.requireNonNull(loader, "the factory returned null");
@@ -130,13 +142,8 @@ final class Subject {
         if (siblings.isEmpty()) {
             return create(path, parent);
         }
-        Method apply = ofFactory("apply", URL[].class, ClassLoader.class, ClassLoader[].class);
-        if (apply != null) {
-            Object loader = call(apply, factory, path, parent, siblings.toArray(new ClassLoader[0]));
-            if (!(loader instanceof ClassLoader)) {
-                throw new Refused(new IllegalStateException("the factory returned " + loader));
-            }
-            return (ClassLoader) loader;
+        if (withSiblings() != null) {
+            return made(call(withSiblings(), factory, path, parent, siblings.toArray(new ClassLoader[0])));
         }
         Method link = ofFactory("link", ClassLoader.class, ClassLoader.class);
         ClassLoader loader = link == null ? null : create(path, parent);
@@ -144,6 +151,39 @@ final class Subject {
             callIfPresent(link, factory, loader, sibling);
         }
         return loader;
+    }
+
+    private static ClassLoader made(Object loader) throws Refused {
+        if (!(loader instanceof ClassLoader)) {
+            throw new Refused(new IllegalStateException("the factory returned " + loader));
+        }
+        return (ClassLoader) loader;
+    }
+
+    private String factoryMethod() {
+        return create != null ? "create" : "apply";
+    }
+
+    private Method withSiblings() {
+        return ofFactory(factoryMethod(), URL[].class, ClassLoader.class, ClassLoader[].class);
+    }
+
+    /** What a reproducer must know to make the same calls in Java source. */
+    Json.Out construction() {
+        Method maker = create != null ? create : ofFactory("apply", URL[].class, ClassLoader.class);
+        List<Integer> modifiers = new ArrayList<>();
+        for (Class<?> each = type; each != null; each = each.getEnclosingClass()) {
+            modifiers.add(each.getModifiers());
+        }
+        for (Member each : new Member[] {constructor, maker, withSiblings(), ofFactory("link", ClassLoader.class, ClassLoader.class)}) {
+            modifiers.add(each == null ? Modifier.PUBLIC : each.getModifiers());
+        }
+        boolean isTyped = factory == null || maker != null && ClassLoader.class.isAssignableFrom(maker.getReturnType());
+        String access = !isTyped || type.getCanonicalName() == null || modifiers.stream().anyMatch(Modifier::isPrivate) ? "private"
+                : modifiers.stream().allMatch(Modifier::isPublic) ? "public" : "package";
+        return new Json.Out().key("access").text(access).key("source-name").text(String.valueOf(type.getCanonicalName()))
+                .key("factory-method").text(factory == null ? null : factoryMethod()).flag("takes-siblings", withSiblings() != null)
+                .flag("closes", factory instanceof Consumer).flag("adds", factory instanceof BiConsumer);
     }
 
     private Method ofFactory(String name, Class<?>... parameters) {
@@ -210,7 +250,7 @@ final class Subject {
         if (loader == null) {
             return;
         }
-        if (Internals.isParallel(loader)) {
+        if (PausePoints.isParallel(loader)) {
             has.add("parallel");
         }
         if (asksToBeParallel(loader.getClass())) {

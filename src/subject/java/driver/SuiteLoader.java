@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The suite's own loader: parent-first, and able to fail, redirect, call back or pause on cue. */
+/** A parent-first loader that can fail, redirect, call back or pause on cue. */
 final class SuiteLoader extends URLClassLoader {
     static {
         registerAsParallelCapable();
@@ -26,7 +26,7 @@ final class SuiteLoader extends URLClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        Race.parentAskedFor(name);
+        Race.parentAskedFor(name); // if Race
         if (name.equals(reenteredName)) {
             reenteredName = null;
             return reentered.loadClass(name);
@@ -49,7 +49,7 @@ final class SuiteLoader extends URLClassLoader {
     /** A child that reads its classes as resources calls this between finding that it lacks one and defining it. */
     @Override
     public URL getResource(String name) {
-        Race.reach("read");
+        Race.reach("read"); // if Race
         return super.getResource(name);
     }
 
@@ -57,7 +57,7 @@ final class SuiteLoader extends URLClassLoader {
     @Override
     @SuppressWarnings("deprecation")
     protected Package getPackage(String name) {
-        Race.reach("package");
+        Race.reach("package"); // if Race
         return super.getPackage(name);
     }
 

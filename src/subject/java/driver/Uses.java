@@ -59,7 +59,12 @@ final class Uses {
     static void closeCached(URL url) {
         try {
             URLConnection connection = url.openConnection();
-            if (connection instanceof JarURLConnection) ((JarURLConnection) connection).getJarFile().close();
+            if (!(connection instanceof JarURLConnection)) return;
+            JarFile cached = ((JarURLConnection) connection).getJarFile(), fresh = ((JarURLConnection) connect(url)).getJarFile();
+            // A jar that comes with caches off too is the loader's own.
+            if (cached == fresh) return;
+            fresh.close();
+            cached.close();
         } catch (IOException | RuntimeException notCached) {
             return;
         }
@@ -112,6 +117,9 @@ final class Uses {
             URLConnection connection = connect(url);
             if (!(connection instanceof JarURLConnection)) return url;
             JarURLConnection inJar = (JarURLConnection) connection;
+            JarFile again = ((JarURLConnection) connect(url)).getJarFile();
+            if (again == inJar.getJarFile()) throw new IOException("with caches off, it shares a JarFile, which callers then close");
+            again.close();
             try (JarFile jar = inJar.getJarFile()) {
                 if (!inJar.getJarEntry().getName().endsWith(name) || !inJar.getEntryName().endsWith(name)) {
                     throw new IOException("the connection calls its entry " + inJar.getEntryName());

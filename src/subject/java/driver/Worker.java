@@ -21,11 +21,23 @@ abstract class Worker extends Thread implements Flushable {
     }
 
     boolean initialised;
+    boolean contextChanged;
 
     Worker(String name) {
         super(name);
         setDaemon(true);
         setContextClassLoader(context);
+    }
+
+    /** One that notes whether the task has left it another context loader. */
+    static Worker of(Runnable task) {
+        return new Worker("") {
+            @Override
+            void work() {
+                task.run();
+                contextChanged = restoreContext();
+            }
+        };
     }
 
     abstract void work() throws Exception;
