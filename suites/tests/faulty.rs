@@ -23,7 +23,13 @@ fn stable(report: &Report, rule: &str) -> String {
         Some((start, _)) => line[..start.len() + line[start.len()..].find(':').unwrap()].to_owned(),
         None => line.to_owned(),
     };
+    let mut is_evidence = false;
     text.lines()
+        .filter(|line| {
+            is_evidence = ["  stack ", "  printed "].iter().any(|start| line.starts_with(start))
+                || is_evidence && line.starts_with("    ");
+            !is_evidence
+        })
         .filter(|line| !line.contains("  at ") && !line.starts_with("  replay") && !line.starts_with("  flaky"))
         .map(line)
         .collect::<Vec<_>>()

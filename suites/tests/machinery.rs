@@ -265,7 +265,8 @@ fn a_source_and_its_reproducer_can_use_a_class_of_its_package(#[case] place: &st
     let check = Check::new(subject).profile(Profile::parent_first()).strict(true).out(folder.path().join("out"));
     let report = check.replay(vec![scenario(vec![Step::load(0, "p.A")])]).unwrap();
     let repro = report.rule(CLOSE_RULE).unwrap().open_finding().unwrap().repro.clone().unwrap();
-    ends_with(0, support::jdk_tool("javac").arg("-d").arg(folder.path()).arg(repro));
+    let sources = ["Factory.java", "Helper.java"].map(|name| sources.join(name));
+    ends_with(0, support::jdk_tool("javac").arg("-d").arg(folder.path()).arg(repro).args(sources));
     let printed = ends_with(1, support::jdk_tool("java").arg("-cp").arg(folder.path()).arg("Repro"));
     assert!(printed.contains("observed: java.lang.IllegalStateException: stuck"), "{printed}");
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
@@ -24,19 +25,18 @@ fn findings_of(loader: &JavaFixture) -> Report {
         .unwrap_or_else(|| check.run().unwrap())
 }
 
-/// Compiles each text in a package of its own, so that one call of javac will do. Gives the classes' names.
-fn compile(folder: &Path, programs: &[(String, String)]) -> Vec<String> {
+/// Compiles each text under a name of its own, so that one call of javac will do.
+fn compile(folder: &Path, subject: &Path, programs: &[(String, String)]) {
     let mut javac = support::jdk_tool("javac");
-    javac.args(["-source", "8", "-target", "8", "-nowarn", "-encoding", "US-ASCII"]);
-    for (package, text) in programs {
-        let source = folder.join(package).join("Repro.java");
-        fs::create_dir_all(folder.join(package)).unwrap();
-        fs::write(&source, format!("package {package}; {text}")).unwrap();
+    javac.args(["-source", "8", "-target", "8", "-nowarn", "-encoding", "US-ASCII", "-cp"]).arg(subject);
+    fs::create_dir_all(folder).unwrap();
+    for (class, text) in programs {
+        let source = folder.join(format!("{class}.java"));
+        fs::write(&source, text.replace("public class Repro {", &format!("public class {class} {{"))).unwrap();
         javac.arg(source);
     }
     let output = javac.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    programs.iter().map(|(package, _)| format!("{package}.Repro")).collect()
 }
 
 /// Runs a class or a source file, and sees that it leaves no file behind.
@@ -51,12 +51,10 @@ fn java(classpath: &[&Path], options: &[&str], program: impl AsRef<std::ffi::OsS
 
 /// What is wrong with a run that should have ended with `status`.
 fn complaint(what: &str, output: &Output, status: i32) -> Option<String> {
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let right =
-        output.status.code() == Some(status) && printed.contains("expected: ") && printed.contains("observed: ");
-    (!right).then(|| {
-        format!("{what}: {}, not {status}\n{printed}{}", output.status, String::from_utf8_lossy(&output.stderr))
-    })
+    let printed = String::from_utf8_lossy(&output.stderr);
+    let explains = printed.contains("expected: ") && printed.contains("observed: ");
+    let right = output.status.code() == Some(status) && explains == (status == 1);
+    (!right).then(|| format!("{what}: {}, not {status}\n{printed:.1500}", output.status))
 }
 
 #[test]
@@ -65,7 +63,7 @@ fn every_faulty_loader_fails_its_reproducer_until_it_is_fixed() {
     let mut loaders = [support::faulty(), support::by_policy("faulty-written-blind")].concat();
     let wanted = std::env::var("LOADERCHECK_LOADERS").unwrap_or_default();
     loaders.retain(|loader| wanted.split(',').any(|name| loader.name().contains(name)));
-    let (mut programs, mut classpaths) = (Vec::new(), Vec::<PathBuf>::new());
+    let mut programs = BTreeMap::<PathBuf, Vec<_>>::new();
     let mut complaints = Vec::new();
     for (report, loader) in in_parallel(loaders, |loader| (findings_of(&loader), loader)) {
         if report.exit_code() != 1 && report.release >= loader.since {
@@ -75,20 +73,27 @@ fn every_faulty_loader_fails_its_reproducer_until_it_is_fixed() {
             if std::env::var_os("LOADERCHECK_UPDATE").is_some() && loader.rule.is_none() {
                 fs::write(support::witness(loader.name()), found.content.to_toml()).unwrap();
             }
-            programs.push((format!("{}{number}", loader.name()), found.reproducer.clone().unwrap()));
-            classpaths.push(support::classes(loader.folder));
+            let program = (format!("Repro{}{number}", loader.name()), found.reproducer.clone().unwrap());
+            programs.entry(support::classes(loader.folder)).or_default().push(program);
         }
     }
-    assert!(!programs.is_empty());
     // The folder stays, so that a reproducer that fails here can be read.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reproducers");
-    let runs = compile(&folder, &programs).into_iter().zip(classpaths).collect();
+    let (mut runs, mut lengths, mut with_base64) = (Vec::new(), Vec::new(), 0);
+    for (subject, programs) in &programs {
+        compile(&folder, subject, programs);
+        runs.extend(programs.iter().map(|(class, _)| (class, subject)));
+        lengths.extend(programs.iter().map(|(_, text)| text.lines().count()));
+        with_base64 += programs.iter().filter(|(_, text)| text.contains("Base64")).count();
+    }
+    lengths.sort_unstable();
+    let median = lengths[lengths.len() / 2];
+    let sizes = format!("{} reproducers: a median of {median} lines, {with_base64} with base64", lengths.len());
+    println!("{sizes}");
+    complaints.extend((wanted.is_empty() && (median > 60 || with_base64 * 10 > lengths.len())).then_some(sizes));
     let outcomes = in_parallel(runs, |(class, subject)| {
         let classpath = [subject.as_path(), &folder];
-        [
-            complaint(&class, &java(&classpath, &[], &class), 1),
-            complaint(&class, &java(&classpath, &[FIXED], &class), 0),
-        ]
+        [complaint(class, &java(&classpath, &[], class), 1), complaint(class, &java(&classpath, &[FIXED], class), 0)]
     });
     complaints.extend(outcomes.into_iter().flatten().flatten());
     assert!(complaints.is_empty(), "in {}:\n{}", folder.display(), complaints.join("\n"));
@@ -127,15 +132,23 @@ fn reproducer_of_a_source_file_runs_as_saved_with_awkward_names_in_the_c_locale(
     assert_eq!(fs::read_to_string(saved).unwrap(), text);
     assert!(text.is_ascii() && text.contains(r#"loadClass("p.A*\"\u00e9")"#) && !text.contains("Racer"), "{text}");
 
+    assert!(!text.contains(folder.path().to_str().unwrap()), "{text}");
+
     // Java 8 cannot launch a source file.
     let compiled = folder.path().join("compiled");
-    let program =
-        if report.release > 8 { saved.into() } else { PathBuf::from(&compile(&compiled, &[("a".into(), text)])[0]) };
+    compile(&compiled, &compiled, &[("Repro".into(), text)]);
+    let program = if report.release > 8 { saved.clone() } else { PathBuf::from("Repro") };
+    assert_eq!(java(&[&compiled], &[], &program).status.code(), Some(2), "the subject is not compiled yet");
+    let build = || {
+        let mut javac = support::jdk_tool("javac");
+        assert!(javac.args(["-encoding", "UTF-8", "-d"]).arg(&compiled).arg(&source).status().unwrap().success());
+    };
+    fs::write(&source, fs::read_to_string(&source).unwrap().trim_start_matches('\u{feff}')).unwrap();
+    build();
     assert_eq!(complaint("faulty", &java(&[&compiled], &[], &program), 1), None);
-    fs::write(&source, FACTORY.replace("name.contains(\"*\")", "false")).unwrap();
+    fs::write(&source, FACTORY.replace("name.contains(\"*\")", "false").trim_start_matches('\u{feff}')).unwrap();
+    build();
     assert_eq!(complaint("fixed", &java(&[&compiled], &[], &program), 0), None);
-    fs::remove_file(&source).unwrap();
-    assert_eq!(java(&[&compiled], &[], &program).status.code(), Some(2));
 }
 
 /// The test that is generated below, as a user would paste it. Its VM is sound unless the variable is set.
