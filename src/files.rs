@@ -29,3 +29,12 @@ pub fn listing(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.sort();
     Ok(paths)
 }
+
+/// `lib/*` stands for the jars in `lib`.
+pub fn with_wildcard_expanded(entry: PathBuf) -> Vec<PathBuf> {
+    if !entry.ends_with("*") {
+        return vec![entry];
+    }
+    let files = listing(&entry.with_file_name(".")).unwrap_or_default().into_iter();
+    files.filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar"))).collect()
+}

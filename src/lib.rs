@@ -23,6 +23,7 @@ mod generate;
 mod harness;
 pub mod history;
 mod input;
+mod jars;
 mod judge;
 mod model;
 mod probe;
@@ -50,7 +51,10 @@ pub use generate::{ScenarioStrategy, ScenarioTree};
 pub use harness::conformance_main;
 pub use history::{ErrorKind, History, Origin, Thrown};
 pub use profile::{Capability, Exception, NullParent, Profile, Source, Target};
-pub use report::{Accounts, Cause, Counterexample, Rate, Report, RuleResult, Share, Status, Variant};
+pub use report::{
+    Accounts, Cause, Conflicts, Counterexample, CrossingType, Crossings, Duplicate, Rate, Report, RuleResult, Share,
+    Split, Status, Variant,
+};
 pub use rules::{Ground, Level, RULES, Rule};
 pub use run::{Check, Progress, Shard};
 pub use stage::Location;

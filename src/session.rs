@@ -72,7 +72,9 @@ impl Session {
     pub fn fresh(&self) -> Result<Self> {
         let pace = Pace::new(self.pace.timeout);
         pace.crashes.store(true, Relaxed);
-        Self::new(&self.subject, &pace)
+        let mut fresh = Self::new(&self.subject, &pace)?;
+        fresh.stage.jars.clone_from(&self.stage.jars);
+        Ok(fresh)
     }
 
     pub fn start(&mut self, describe: bool) -> Result<Greeting> {
@@ -120,7 +122,8 @@ impl Session {
             let files = self.stage.stage(scenario)?;
             let mut request = Request::new(scenario, &files);
             if is_java {
-                (request.mode, request.flush) = (mode, self.pace.crashes.load(Relaxed));
+                (request.mode, request.flush, request.real) =
+                    (mode, self.pace.crashes.load(Relaxed), scenario.is_real());
             }
             staged.push(files);
             requests.push(Arc::new(request));

@@ -14,6 +14,7 @@ Examples:
   loadercheck check                                   the reference loader
   loadercheck check --java-loader com.example.PluginLoader --classpath 'lib/*'
   loadercheck check --java-loader Factory.java --policy child-first --html report.html
+  loadercheck check --java-loader Factory.java --jars 'plugin/*' --parent-jars 'host/*'
   loadercheck check --exec 'python3 subject.py'
   loadercheck explain caching/defined-once
 
@@ -36,8 +37,10 @@ pub enum Command {
         run: RunArguments,
         #[command(flatten)]
         budget: Budget,
+        #[command(flatten)]
+        jars: JarArguments,
         /// Run every scenario up to this bound instead, such as 3,2,4
-        #[arg(long, value_name = "LOADERS,NAMES,LOADS", conflicts_with_all = ["cases", "time", "seed"])]
+        #[arg(long, value_name = "LOADERS,NAMES,LOADS", conflicts_with_all = ["cases", "time", "seed", "jars", "parent_jars"])]
         exhaustive: Option<Bound>,
         /// JaCoCo's agent, so that the report lists the loader's code that never ran
         #[arg(long, value_name = "JAR", requires = "java_loader")]
@@ -57,6 +60,8 @@ pub enum Command {
         /// Like --once, in a JVM that first waits for a debugger on this port of 127.0.0.1
         #[arg(long, value_name = "PORT", requires = "java_loader", num_args = 0..=1, default_missing_value = "5005")]
         debug: Option<u16>,
+        #[command(flatten)]
+        jars: JarArguments,
         #[command(flatten)]
         run: RunArguments,
     },
@@ -164,6 +169,17 @@ pub struct SubjectArguments {
     /// What reports call the subject
     #[arg(long)]
     pub name: Option<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Your own jars, in place of generated ones")]
+pub struct JarArguments {
+    /// The loader's path, as for --classpath. The files are only read, and none of their code runs
+    #[arg(long, value_name = "CP")]
+    pub jars: Option<OsString>,
+    /// Its parent's path
+    #[arg(long, value_name = "CP")]
+    pub parent_jars: Option<OsString>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use arguments::{Arguments, Budget, Command, Outputs, Policy, RunArguments, SubjectArguments};
+use arguments::{Arguments, Budget, Command, JarArguments, Outputs, Policy, RunArguments, SubjectArguments};
 use output::{print, publish};
 
 use crate::campaign::{merge_corpus, record_as_reported};
@@ -52,8 +52,8 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<u8> {
     match command {
-        Command::Check { run, budget, exhaustive, jacoco } => {
-            let check = budgeted(check(&run, jacoco)?, &budget).out(out(&run));
+        Command::Check { run, budget, jars, exhaustive, jacoco } => {
+            let check = budgeted(on_jars(check(&run, jacoco)?, &jars)?, &budget).out(out(&run));
             let total = (exhaustive.is_none() && budget.time.is_none())
                 .then(|| budget.cases.unwrap_or(DEFAULT_CASES) / check.shard.of);
             let report = progress::showing(&check, progress::Style::Bar(total), || {
@@ -61,7 +61,7 @@ fn execute(command: Command) -> Result<u8> {
             })?;
             publish(&report, &run.outputs)
         }
-        Command::Replay { scenarios, once, debug, run } => replay(&scenarios, once, debug, run),
+        Command::Replay { scenarios, once, debug, jars, run } => replay(&scenarios, once, debug, &jars, run),
         Command::Fuzz { corpus, jacoco, run, budget } => {
             let mut check = budgeted(check(&run, jacoco)?.seed(fastrand::u32(..).into()), &budget);
             check.time = check.time.or(check.cases.is_none().then_some(DEFAULT_CAMPAIGN));
@@ -102,12 +102,12 @@ fn out(run: &RunArguments) -> PathBuf {
     run.out.clone().unwrap_or_else(|| "loadercheck-out".into())
 }
 
-fn replay(paths: &[PathBuf], once: bool, debug: Option<u16>, mut run: RunArguments) -> Result<u8> {
+fn replay(paths: &[PathBuf], once: bool, debug: Option<u16>, jars: &JarArguments, mut run: RunArguments) -> Result<u8> {
     let mut scenarios: Vec<_> = paths.iter().map(|path| Scenario::read(path)).collect::<Result<_, _>>()?;
     let agent = |port| format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:{port}").into();
     run.subject.jvm_option.extend(debug.map(agent));
     if !once && !run.subject.jvm_option.iter().any(|option| option.to_string_lossy().contains("jdwp")) {
-        return publish(&check(&run, None)?.out(out(&run)).replay(scenarios)?, &run.outputs);
+        return publish(&on_jars(check(&run, None)?, jars)?.out(out(&run)).replay(scenarios)?, &run.outputs);
     }
     let (Some(scenario), [path]) = (scenarios.pop(), paths) else {
         return Err(Error::Usage("a single run takes a single scenario: name one".into()));
@@ -116,19 +116,35 @@ fn replay(paths: &[PathBuf], once: bool, debug: Option<u16>, mut run: RunArgumen
     if run.profile.is_none() && run.policy.is_none() && saved.exists() {
         run.profile = Some(saved);
     }
-    let check = check(&run, None)?;
+    let check = on_jars(check(&run, None)?, jars)?;
     debug.iter().for_each(|port| eprintln!("The JVM waits for a debugger on 127.0.0.1:{port}."));
     publish(&check.replay_once(scenario)?, &run.outputs)
 }
 
+/// `@FILE` stands for the classpath in that file, which may have an entry on each line.
+fn classpath(given: &OsString) -> Result<OsString> {
+    let Some(file) = given.to_str().and_then(|given| given.strip_prefix('@')) else { return Ok(given.clone()) };
+    let text = read_text(Path::new(file))?;
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+    Ok(lines.collect::<Vec<_>>().join(if cfg!(windows) { ";" } else { ":" }).into())
+}
+
+fn on_jars(mut check: Check, arguments: &JarArguments) -> Result<Check> {
+    for (flag, given, path) in [
+        ("--jars", &arguments.jars, &mut check.jars),
+        ("--parent-jars", &arguments.parent_jars, &mut check.parent_jars),
+    ] {
+        if let Some(given) = given {
+            path.extend(std::env::split_paths(&classpath(given)?));
+            check.profile_arguments.extend([flag.to_owned(), given.to_string_lossy().into_owned()]);
+        }
+    }
+    Ok(check)
+}
+
 fn java_loader(arguments: &SubjectArguments, jacoco: Option<PathBuf>) -> Result<Option<JavaLoader>> {
     let Some(loader) = arguments.java_loader.clone() else { return Ok(None) };
-    let mut classpath = arguments.classpath.clone();
-    if let Some(file) = classpath.as_ref().and_then(|classpath| classpath.to_str()?.strip_prefix('@')) {
-        let text = read_text(Path::new(file))?;
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
-        classpath = Some(lines.collect::<Vec<_>>().join(if cfg!(windows) { ";" } else { ":" }).into());
-    }
+    let classpath = arguments.classpath.as_ref().map(classpath).transpose()?;
     Ok(Some(JavaLoader {
         loader,
         classpath,

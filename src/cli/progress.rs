@@ -1,5 +1,5 @@
-//! Shows each finding once it is confirmed, and how far a run has come: a bar on a terminal, and in a log only a
-//! campaign's line a minute.
+//! Shows each finding once it is confirmed, and how far a run has come: a bar on a terminal, and in a log a line now
+//! and then, of a campaign or a run on real jars.
 
 use std::io::Write as _;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,6 +13,7 @@ use crate::run::{Check, Progress};
 
 const REFRESH: Duration = Duration::from_millis(100);
 const LOG_EVERY: Duration = Duration::from_secs(60);
+const SURVEY_LOG_EVERY: Duration = Duration::from_secs(10);
 const SLOW_START: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,18 @@ fn watch(progress: &Progress, style: Style, mut wait: impl FnMut() -> bool) {
         bar.set_position(scenarios);
         if matches!(style, Style::Bar(_)) {
             bar.set_message(format!(", {findings} finding(s)"));
+            let planned = progress.planned.load(Relaxed);
+            if planned > 0 {
+                bar.set_length(planned);
+                if bar.is_hidden() && last_log.0.elapsed() >= SURVEY_LOG_EVERY {
+                    last_log.0 = Instant::now();
+                    let _ = writeln!(
+                        std::io::stderr(),
+                        "{} s: {scenarios} of {planned} scenarios",
+                        start.elapsed().as_secs()
+                    );
+                }
+            }
             continue;
         }
         if discoveries > last_discovery.1 {

@@ -123,7 +123,11 @@ impl<'a> LawPass<'a> {
         } else if !self.follows_from_earlier(&objection) {
             let mut case = objection.case(rule, self.describer, self.steps[call.step()].facts);
             let deviation = case.deviation.as_mut().expect("it is a violation");
-            deviation.touched = touched(self.describer.scenario, self.layout, self.target, call.step());
+            // Working it out takes all the earlier steps, and a survey of real jars has thousands.
+            deviation.touched = match self.layout.is_real() {
+                true => vec![(call.loader(), call.name().into())],
+                false => touched(self.describer.scenario, self.layout, self.target, call.step()),
+            };
             self.insert(case);
         }
     }

@@ -149,11 +149,14 @@ impl<'a> Model<'a> {
     /// those of other signers.
     fn package_errors(&mut self, node: usize, package: &'a str, entry: usize) -> Errors {
         if package.is_empty() {
-            self.unsure_if(self.layout.facts.contains(Fact::Signed), Unjudged::SealOfUnknownPackage);
+            self.unsure_if(
+                self.layout.facts.contains(Fact::Signed) && self.layout.guards(package),
+                Unjudged::SealOfUnknownPackage,
+            );
             return Errors::new();
         }
         let key = (node, package);
-        let any_seal = self.layout.guards_packages();
+        let any_seal = self.layout.guards(package);
         if !self.packages.contains_key(&key) {
             // Java 8, and `getPackage` since, show a loader its parent's packages.
             let inherited = self.scenario.chain(node).any(|each| self.packages.contains_key(&(each, package)));
@@ -170,10 +173,12 @@ impl<'a> Model<'a> {
             self.packages.insert(key, None);
             self.unsure_if(any_seal, Unjudged::SealOfUnknownPackage);
         }
-        let sealed = [first, entry].iter().any(|&each| self.layout.entries[each].manifest.seals(package));
+        let sealed = [first, entry].iter().any(|&each| self.seals(each, package));
         self.note_if(sealed, Fact::Sealed);
         let mixed = self.layout.entries[first].signer != self.layout.entries[entry].signer;
         self.note_if(mixed, Fact::Signed);
+        let is_signed = |entry| self.real_jar(entry).is_some_and(|jar| jar.is_signed);
+        self.unsure_if(first != entry && (is_signed(first) || is_signed(entry)), Unjudged::RealSigners);
         if sealed && first != entry || mixed { ErrorKind::Security.into() } else { Errors::new() }
     }
 

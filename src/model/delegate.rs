@@ -1,6 +1,6 @@
 //! Where a request for a class goes: through each loader's sources, in their declared order.
 
-use super::builtin::{HTTP_CLIENT, builtin};
+use super::builtin::HTTP_CLIENT;
 use super::state::{Def, DefId, Model, NOT_FOUND, Outcome};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
@@ -70,7 +70,7 @@ impl<'a> Model<'a> {
             self.layout.facts.contains(Fact::Http) && name.contains(|c| c > '\u{ffff}'),
             Unjudged::AstralName,
         );
-        self.unsure_if(self.layout.guards_packages() && self.doubtful.contains(name), Unjudged::LeftByFailure);
+        self.unsure_if(self.doubtful.contains(name) && self.layout.guards(package(name)), Unjudged::LeftByFailure);
         self.unsure_if(
             !self.target.has(Capability::CaseSensitiveFiles) && self.layout.has_case_twin(&class_file(name)),
             Unjudged::CaseTwin,
@@ -116,7 +116,7 @@ impl<'a> Model<'a> {
             self.note(if outcome.is_ok() { Fact::Delegated } else { Fact::ParentError });
         }
         // Loaders may or may not protect the JDK's classes outside `java.`.
-        let in_jdk = builtin(name).is_some_and(|class| class.definer == Definer::Bootstrap);
+        let in_jdk = self.builtin(name).is_some_and(|class| class.definer == Definer::Bootstrap);
         self.unsure_if(
             in_jdk && !outcome.is_ok_and(|def| self.defs[def].builtin.is_some()),
             Unjudged::JdkClassOutOfReach,
@@ -178,7 +178,7 @@ impl<'a> Model<'a> {
     }
 
     fn builtin_class(&mut self, name: &'a str, root: Parent) -> Outcome {
-        let Some(class) = builtin(name) else { return NOT_FOUND };
+        let Some(class) = self.builtin(name) else { return NOT_FOUND };
         if class.definer == Definer::Application && root == Parent::Null {
             return NOT_FOUND;
         }
@@ -206,7 +206,7 @@ impl<'a> Model<'a> {
         let order = &self.target.profile.order;
         let may_lack_platform = root == Parent::Null || hides_parent(order) && !order.contains(&Source::Application);
         self.unsure_if(name == HTTP_CLIENT && self.target.release < 11, Unjudged::UnknownClass);
-        match builtin(name) {
+        match self.builtin(name) {
             // Since Java 9, a null parent does not reach the platform loader.
             Some(class) => {
                 self.unsure_if(class.definer == Definer::Platform && may_lack_platform, Unjudged::JdkClassOutOfReach);

@@ -84,7 +84,7 @@ impl Expected {
             Self::Assignable(assignable) => cast(*assignable),
             Self::Package { attributes, sealed } => package(attributes, *sealed),
             Self::CodeSource(entry) => format!("the code source {}", scenario.entries[*entry].relative_path(*entry)),
-            Self::SignedBy(signer) => signers(signer.iter().map(|signer| signer.name())),
+            Self::SignedBy(names) => signers(names.iter().map(String::as_str)),
             Self::Listed { place, entry, listed, .. } => {
                 let article = if *listed { "a" } else { "no" };
                 format!("{article} URL for {place:?} in {}", scenario.entries[*entry].relative_path(*entry))

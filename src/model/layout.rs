@@ -29,6 +29,9 @@ pub struct Layout<'a> {
     resources: OnceCell<HashMap<String, Vec<Candidate>>>,
     /// Everything unusual about any entry.
     pub facts: EnumSet<Fact>,
+    /// For real jars, the entries that have classes of each package.
+    holders: Option<HashMap<&'a str, Vec<usize>>>,
+    guards_packages: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -39,6 +42,8 @@ impl<'a> Layout<'a> {
             packages: HashSet::default(),
             resources: OnceCell::new(),
             facts: EnumSet::new(),
+            holders: entries.iter().any(|entry| entry.real.is_some()).then(HashMap::default),
+            guards_packages: false,
         };
         for (index, entry) in entries.iter().enumerate() {
             layout.facts |= entry_facts(entry);
@@ -47,6 +52,9 @@ impl<'a> Layout<'a> {
                     (class.release, class.late, class.padding, class.damage.is_some());
                 let candidate = Candidate { entry: index, file, release, late, padding, empty: false, damaged };
                 layout.classes.entry(&class.name).or_default().push(candidate);
+                if let Some(holders) = layout.holders.as_mut().map(|all| all.entry(package(&class.name)).or_default()) {
+                    holders.extend((holders.last() != Some(&index)).then_some(index));
+                }
                 layout.packages.insert((index, package(&class.name)));
                 layout.packages.extend(class.name.match_indices('.').map(|(end, _)| (index, &class.name[..end])));
             }
@@ -55,7 +63,28 @@ impl<'a> Layout<'a> {
                 .packages
                 .extend(entry.resources.iter().filter_map(|file| Some((index, file.name.split_once('/')?.0))));
         }
+        layout.guards_packages = match &layout.holders {
+            Some(holders) => holders.keys().any(|package| layout.guards(package)),
+            None => !layout.facts.is_disjoint(Fact::Sealed | Fact::Signed),
+        };
         layout
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.holders.is_some()
+    }
+
+    /// The one real jar that has `package`.
+    pub fn sole_holder(&self, package: &str) -> Option<usize> {
+        self.holders.as_ref()?.get(package).filter(|holders| holders.len() == 1).map(|holders| holders[0])
+    }
+
+    /// Whether a seal or a signature may keep a class out of `package`. Among real jars, few packages are in dispute.
+    pub fn guards(&self, package: &str) -> bool {
+        let Some(holders) = &self.holders else { return self.guards_packages };
+        holders
+            .get(package)
+            .is_some_and(|all| all.len() > 1 && all.iter().any(|&entry| self.entries[entry].guards_packages()))
     }
 
     /// In the order of the entries.
@@ -74,7 +103,7 @@ impl<'a> Layout<'a> {
 
     /// Whether some entry's seal or signature can keep another entry's classes out of a package.
     pub fn guards_packages(&self) -> bool {
-        !self.facts.is_disjoint(Fact::Sealed | Fact::Signed)
+        self.guards_packages
     }
 
     pub fn has_package(&self, entry: usize, package: &str) -> bool {

@@ -33,3 +33,8 @@ pub use layout::Layout;
 pub use predict::{expectations, situations, touched};
 pub use replay::{Replay, Situation, replay};
 pub use unjudged::Unjudged;
+
+/// Whether any scenario may rely on the class `name` being there.
+pub fn is_builtin(name: &str) -> bool {
+    builtin::builtin(name).is_some()
+}

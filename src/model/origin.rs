@@ -21,7 +21,7 @@ impl Comparer<'_> {
     ) -> Option<()> {
         let (target, origin) = (self.model.target, seen.origin.as_deref()?);
         let package = package(&seen.loads.first()?.class()?.name);
-        if let Some(entry) = manifest_of.filter(|_| target.has(Capability::PackageAttributes)) {
+        if let Some(entry) = manifest_of.filter(|_| !package.is_empty() && target.has(Capability::PackageAttributes)) {
             self.attributes(entry, package, origin);
             if let Some(lookup) = seen.package {
                 let right = lookup.found && lookup.listed && !(is_new && lookup.known_before);
@@ -32,9 +32,17 @@ impl Comparer<'_> {
         if target.has(Capability::CodeSource) {
             self.code_source(source, origin, seen.beside_source.as_deref());
         }
-        let (signers, due) = (seen.signers.as_deref()?, self.model.layout.entries[source].signer);
-        let wrong = signers.iter().any(|names| !names.iter().eq(due.iter().map(|signer| signer.name())));
-        if target.has(Capability::Signers) && (wrong || due.is_some()) {
+        let (signers, due) = (
+            seen.signers.as_deref()?,
+            match self.model.real_jar(source) {
+                Some(jar) => target.jars.as_ref()?.signers(jar)?.to_vec(),
+                None => {
+                    self.model.layout.entries[source].signer.iter().map(|signer| signer.name().to_owned()).collect()
+                }
+            },
+        );
+        let wrong = signers.iter().any(|names| *names != due);
+        if target.has(Capability::Signers) && (wrong || !due.is_empty()) {
             let detail = |_: &Self| (Expected::SignedBy(due), Describer::signers(signers));
             self.compare(Aspect::Signers, wrong.then_some(Symptom::Wrong), detail);
         }
@@ -43,8 +51,9 @@ impl Comparer<'_> {
 
     fn attributes(&mut self, entry: usize, package: &str, origin: &Origin) {
         let manifest = &self.model.layout.entries[entry].manifest;
-        let attributes = Manifest::PACKAGE_KEYS.map(|key| manifest.value(entry, key, Some(package)));
-        let sealed = manifest.seals(package);
+        let generated = || Manifest::PACKAGE_KEYS.map(|key| manifest.value(entry, key, Some(package)));
+        let attributes = self.model.real_jar(entry).map_or_else(generated, |jar| jar.attributes(package));
+        let sealed = self.model.seals(entry, package);
         let wrong = attributes != origin.attributes || sealed != origin.sealed;
         if wrong || *manifest != Manifest::default() {
             let detail =
@@ -58,6 +67,7 @@ impl Comparer<'_> {
             (decoded(&self.describer.staged.locations[source].url), self.model.target.has(Capability::JavaApi));
         // A loader may give the real path of a link.
         let unlinked = |location: &str| location.replace(".target", "").replace(":///", ":/");
+        let due = unlinked(&due);
         let is_place = origin.code_source.as_deref().is_some_and(|given| match on_jvm {
             true => unlinked(&decoded(given)) == due,
             false => [given, &decoded(given)].iter().any(|spelling| bare(&unlinked(spelling)) == bare(&due)),

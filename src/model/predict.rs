@@ -105,6 +105,7 @@ impl<'a> Model<'a> {
             Step::Inspect { loader, name } => {
                 // The subject's own classpath may have any other package, and a lookup may load a class (JVMS 5.3).
                 let is_new = matches!(name.split('.').next(), Some("p" | "q"))
+                    && !self.layout.is_real()
                     && self.tainted.is_empty()
                     && !self.urls_opened
                     && !self.packages.keys().any(|(_, known)| *known == package(name));
@@ -153,6 +154,7 @@ impl<'a> Model<'a> {
         let (crate::history::Definer::Loader(node), source) = (def.definer, def.file?.entry) else { return None };
         let own = self.is_subject(node) && self.nodes[node].slots.iter().any(|slot| slot.entry == source);
         let package = self.packages.get(&(node, package(def.name))).copied().flatten();
+        let package = package.or(self.layout.sole_holder(crate::scenario::names::package(def.name)));
         own.then_some(Then::Origin { source, package, is_new })
     }
 

@@ -53,8 +53,8 @@ impl<'a> Model<'a> {
             Unjudged::RaceMayStall,
         );
         // A load that passes two guards is no single step: each thread may be first at one of them.
-        let two_guards = self.layout.facts.is_superset(Fact::Sealed | Fact::Signed)
-            || self.layout.guards_packages() && facts.contains(Fact::Inherits);
+        let two_guards = self.layout.guards_packages()
+            && (self.layout.facts.is_superset(Fact::Sealed | Fact::Signed) || facts.contains(Fact::Inherits));
         self.unsure_if(two_guards || !facts.is_disjoint(Fact::Constraint | Fact::Module), Unjudged::RaceOrder);
         // Any thread may be the first to define a package, in this loader or in a parent.
         self.packages.extend(packages.into_iter().map(|key| (key, None)));

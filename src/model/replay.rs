@@ -2,7 +2,6 @@
 
 use enumset::EnumSet;
 
-use super::builtin::builtin;
 use super::compare::Comparer;
 use super::describe::Describer;
 use super::identity::Pairing;
@@ -10,8 +9,8 @@ use super::layout::{Layout, facts_where};
 use super::predict::{Prediction, Then};
 use super::state::{Model, Walk};
 use super::unjudged::Unjudged;
-use crate::history::{Answer, ClassInfo, Content, Definer, History, Loss, Moment, Observation};
-use crate::profile::{Capability, Target};
+use crate::history::{Answer, ClassInfo, Content, Definer, ErrorKind, History, Loss, Moment, Observation};
+use crate::profile::{Capability, Source, Target};
 use crate::rules::{Aspect, Case, Fact};
 use crate::scenario::names::{Element, array_element};
 use crate::scenario::{Parent, Scenario, Step, is_reserved};
@@ -41,6 +40,7 @@ pub fn replay(scenario: &Scenario, layout: &Layout<'_>, staged: &Staged, target:
     // Only a class from the scenario's files shows how the subject defines classes.
     let is_telling = |info: &ClassInfo| {
         !target.has(Capability::Jvm)
+            || layout.is_real()
             || info.mark.as_deref().is_some_and(|mark| FileId::from_mark(mark, staged.salt).is_some())
     };
     let classes = || history.observations.iter().flat_map(|seen| &seen.loads).filter_map(Answer::class);
@@ -55,7 +55,8 @@ pub fn replay(scenario: &Scenario, layout: &Layout<'_>, staged: &Staged, target:
         model: Model::new(scenario, layout, target, facade),
         describer: Describer { scenario, staged },
         pairing: Pairing::new(staged.salt),
-        context: layout.facts
+        // Real jars have most oddities somewhere, and each step notes those that it meets.
+        context: if layout.is_real() { EnumSet::new() } else { layout.facts }
             | facts_where([(null_parent && target.has(Capability::ApplicationLoader), Fact::NullParent)]),
         step: 0,
         cases: Vec::with_capacity(scenario.steps.len() * 2),
@@ -142,6 +143,22 @@ impl<'a> Replayer<'a> {
         // A class that did not load is a deviation by itself, and not code that the adapter cannot run.
         let loaded = seen.loads.first().and_then(Answer::class).is_some();
         model.unsure_if(matches!(then, Then::Returns(_)) && loaded && seen.returned.is_none(), Unjudged::CodeNotRun);
+        if model.layout.is_real() {
+            let refusals = ErrorKind::Incompatible | ErrorKind::Verify | ErrorKind::Access;
+            let is_refused = |answer: &Answer| answer.error().is_some_and(|error| refusals.contains(error));
+            model.unsure_if(
+                model.walk.facts.contains(Fact::Inherits) && seen.loads.iter().any(is_refused),
+                Unjudged::RealLinkage,
+            );
+            // The subject's own classpath may have the same library.
+            let mut classes =
+                seen.loads.iter().filter_map(Answer::class).flat_map(|class| class.supers.iter().chain([class]));
+            let asks_application = model.target.profile.orders().flatten().any(|source| *source == Source::Application);
+            model.unsure_if(
+                asks_application && classes.any(|class| class.definer == Definer::Application),
+                Unjudged::UnknownClass,
+            );
+        }
         // A pause point that was never reached has tested nothing.
         let unforced = matches!(step, Step::Race { threads } if threads.iter().any(|ask| ask.pause.is_some()))
             && !seen.events.iter().any(|event| event.1 == Moment::Paused);
@@ -167,12 +184,9 @@ impl<'a> Replayer<'a> {
         }
         let lasting = Fact::Interrupted | Fact::RaceForOne | Fact::RaceForSeveral | Fact::AddedEntry | Fact::Constraint;
         self.comparer.context |= self.comparer.model.walk.facts & lasting;
-        let failed = loads
-            .iter()
-            .any(|outcome| outcome.is_err_and(|errors| !errors.contains(crate::history::ErrorKind::NotFound)));
+        let failed = loads.iter().any(|outcome| outcome.is_err_and(|errors| !errors.contains(ErrorKind::NotFound)));
         // The model does not foresee the failures of steps that it leaves unjudged.
-        let failed =
-            failed || seen.loads.iter().any(|answer| answer.error() == Some(crate::history::ErrorKind::Format));
+        let failed = failed || seen.loads.iter().any(|answer| answer.error() == Some(ErrorKind::Format));
         self.past |= facts_where([
             (failed, Fact::AfterFailure),
             (matches!(step, Step::Dispose { .. }), Fact::OtherClosed),
@@ -211,7 +225,9 @@ impl<'a> Replayer<'a> {
                     None => &info.name,
                 };
                 let asked = self.comparer.model.walk.touched.iter().any(|&(_, asked)| asked == name);
-                asked && builtin(name).is_none() && self.comparer.model.layout.class_candidates(name).is_empty()
+                asked
+                    && self.comparer.model.builtin(name).is_none()
+                    && self.comparer.model.layout.class_candidates(name).is_empty()
             });
         self.comparer.model.unsure_if(outside, Unjudged::UnknownClass);
         outside

@@ -4,10 +4,11 @@ use enumset::EnumSet;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::builtin::Builtin;
+use super::builtin::{Builtin, builtin};
 use super::layout::{Candidate, Layout, facts_where, shape_facts};
 use super::unjudged::Unjudged;
 use crate::history::{Definer, ErrorKind};
+use crate::jars::Jar;
 use crate::profile::Target;
 use crate::rules::{ExpectedClass, Fact};
 use crate::scenario::names::{Element, array_element};
@@ -191,6 +192,23 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The class of this name that is there without the scenario. For real jars, the JDK has been asked.
+    pub fn builtin(&self, name: &str) -> Option<Builtin> {
+        builtin(name).or_else(|| {
+            let (definer, interface) = self.target.jars.as_ref().filter(|_| self.layout.is_real())?.jdk_class(name)?;
+            Some(Builtin { definer, interface, is_final: false })
+        })
+    }
+
+    pub fn real_jar(&self, entry: usize) -> Option<&'a Jar> {
+        self.target.jars.as_ref()?.of(&self.layout.entries[entry])
+    }
+
+    pub fn seals(&self, entry: usize, package: &str) -> bool {
+        self.real_jar(entry)
+            .map_or_else(|| self.layout.entries[entry].manifest.seals(package), |jar| jar.seals(package))
+    }
+
     pub fn is_subject(&self, node: usize) -> bool {
         !self.scenario.loaders[node].suite
     }
@@ -346,7 +364,12 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// A real class can have thousands of paths to its supertypes, so it is given with the nearest alone.
     pub fn expected(&self, def: DefId) -> ExpectedClass {
+        self.expected_within(def, if self.layout.is_real() { 1 } else { usize::MAX })
+    }
+
+    fn expected_within(&self, def: DefId, depth: usize) -> ExpectedClass {
         let Def { name, definer, file, supers, seen, .. } = &self.defs[def];
         let ours =
             supers.iter().filter(|&&each| !matches!(self.defs[each].definer, Definer::Bootstrap | Definer::Platform));
@@ -355,7 +378,7 @@ impl<'a> Model<'a> {
             definer: *definer,
             file: *file,
             first_seen: seen.map(|(_, step)| step),
-            supers: ours.map(|&each| self.expected(each)).collect(),
+            supers: ours.filter(|_| depth > 0).map(|&each| self.expected_within(each, depth - 1)).collect(),
         }
     }
 }

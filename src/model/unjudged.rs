@@ -43,6 +43,8 @@ pub enum Unjudged {
     CodeNotRun,
     InheritedFailure,
     ReentryFails,
+    RealLinkage,
+    RealSigners,
     LeftByFailure,
     EarlierDoubt,
 }
@@ -159,6 +161,13 @@ impl Unjudged {
             Self::TwoErrors => "A reference may fail with either of two errors, of which only one is remembered.",
             Self::CodeNotRun => "The adapter did not run the class's code, or the method that it calls is not there.",
             Self::LeftByFailure => "A failed load may or may not have left this supertype loaded.",
+            Self::RealLinkage => {
+                "The VM refuses a class of the user's jars for something in its supertypes, such as a final method or a \
+                 package that the JDK does not export. Each supertype is judged by itself."
+            }
+            Self::RealSigners => {
+                "Two of the user's jars share a package, and one is signed. Their certificates are not compared."
+            }
             Self::EarlierDoubt => "An earlier step about the same name was not judged, or went wrong.",
         }
     }

@@ -100,7 +100,7 @@ fn abilities(session: &mut Session, subject: &Subject) -> Result<(Target, PlainS
         });
         probed.iter().for_each(|capability| keep_if(capability, present));
     }
-    let target = Target { profile: Profile::default(), capabilities, release };
+    let target = Target { profile: Profile::default(), capabilities, release, jars: None };
     Ok((target, plain_setup, greeting.lacks.contains(&Capability::Path)))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Capability, Target};
+use crate::error::{Error, Result};
 use crate::scenario::names::{folder, is_java_package, package};
 use crate::scenario::{Class, Entry, EntryKind, Loader, Module, Parent, Scenario};
 
@@ -14,9 +15,32 @@ impl Target {
         fitted == *scenario
     }
 
+    /// Whether any real files that `scenario` relies on are at hand, and as it says.
+    pub(crate) fn can_stage(&self, scenario: &Scenario) -> bool {
+        match (&self.jars, scenario.is_real()) {
+            (Some(jars), true) => jars.bear_out(scenario),
+            // A generated scenario must mean the same in a run that has not asked the JDK.
+            (Some(jars), false) => {
+                let mut supertypes =
+                    scenario.entries.iter().flat_map(|entry| &entry.classes).flat_map(Class::supertypes);
+                !supertypes.any(|name| jars.jdk_class(name).is_some() && !crate::model::is_builtin(name))
+            }
+            (None, is_real) => !is_real,
+        }
+    }
+
+    pub(crate) fn require_jars(&self, scenario: &Scenario) -> Result<()> {
+        if !scenario.is_real() || self.can_stage(scenario) {
+            return Ok(());
+        }
+        let names: Vec<_> = scenario.entries.iter().filter_map(|entry| entry.real.as_deref()).collect();
+        let advice = "it runs only with --jars and --parent-jars that have them, as they were";
+        Err(Error::Usage(format!("the scenario names real jars ({:.300}): {advice}", names.join(", "))))
+    }
+
     /// Takes out what the subject would refuse, and adds what it needs.
     pub(crate) fn fit(&self, scenario: &mut Scenario) {
-        if !scenario.entries.iter().all(|entry| self.takes_entry(entry)) {
+        if !scenario.is_real() && !scenario.entries.iter().all(|entry| self.takes_entry(entry)) {
             scenario.entries_mut().iter_mut().for_each(|entry| self.fit_entry(entry));
         }
         for index in (0..scenario.loaders.len()).rev() {

@@ -173,7 +173,7 @@ impl Profile {
         special.or(self.resource_order.as_deref()).unwrap_or(&self.order)
     }
 
-    fn orders(&self) -> impl Iterator<Item = &Vec<Source>> {
+    pub(crate) fn orders(&self) -> impl Iterator<Item = &Vec<Source>> {
         let special =
             self.exceptions.iter().flat_map(|exception| exception.order.iter().chain(&exception.resource_order));
         special.chain(&self.resource_order).chain([&self.order])

@@ -1,8 +1,11 @@
 //! A profile joined with what its subject can do.
 
+use std::sync::Arc;
+
 use enumset::EnumSet;
 
 use super::{Capability, Profile, Source, hides_parent};
+use crate::jars::Jars;
 
 /// A profile joined with what the subject's adapter turned out to offer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +16,8 @@ pub struct Target {
     pub capabilities: EnumSet<Capability>,
     /// The Java release whose rules apply, such as 17.
     pub release: u16,
+    /// The real jars that the user has given.
+    pub(crate) jars: Option<Arc<Jars>>,
 }
 
 impl Target {
@@ -20,7 +25,7 @@ impl Target {
     /// declares them.
     pub fn new(profile: Profile) -> Self {
         let capabilities = !EnumSet::only(Capability::NamedModules);
-        Self { capabilities, profile: Profile::default(), release: 17 }.declaring(profile)
+        Self { capabilities, profile: Profile::default(), release: 17, jars: None }.declaring(profile)
     }
 
     /// What can be tested of a subject with these abilities that declares `profile`.

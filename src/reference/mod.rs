@@ -37,11 +37,12 @@ mod runtime;
 mod stubs;
 
 pub use class::Class;
-pub(crate) use classfile::inspect;
+pub(crate) use classfile::{ClassFile, flags, inspect};
 pub use classpath::Resource;
-pub(crate) use classpath::archive::jar_members;
+pub(crate) use classpath::archive::{Archive, jar_members};
 pub use entry::Entry;
 pub use error::LoadError;
 pub use loader::{ClassLoader, ClassLoaderBuilder, Order, WeakClassLoader};
+pub(crate) use manifest::Manifest as JarManifest;
 pub use package::Package;
 pub use runtime::{Jdk, Runtime};

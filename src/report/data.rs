@@ -50,6 +50,9 @@ pub struct Report {
     /// With JaCoCo: the loader's code that no scenario has run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unreached: Option<Vec<Unreached>>,
+    /// For a run on the user's jars: how they get in each other's way, if they do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conflicts: Option<super::Conflicts>,
     /// What else the reader should know.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Vec<String>,

@@ -97,6 +97,9 @@ fn when(holds: bool, note: &str) -> Option<String> {
 }
 
 fn entry_notes(scenario: &Scenario, entry: &Entry) -> Vec<Option<String>> {
+    if entry.real.is_some() {
+        return vec![Some("yours, whole".into()), entry.signer.map(|_| "signed".into())];
+    }
     let manifest = &entry.manifest;
     let class_path = join(manifest.class_path.iter().map(|&listed| entry_name(scenario, listed)));
     vec![

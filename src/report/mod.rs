@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub mod catalogue;
 mod causes;
+mod conflicts;
 mod data;
 pub mod describe;
 #[cfg(feature = "cli")]
@@ -17,6 +18,7 @@ mod standing;
 pub mod terminal;
 
 pub use causes::{Accounts, Cause, Variant};
+pub use conflicts::{Conflicts, CrossingType, Crossings, Duplicate, Split};
 pub use data::{Counterexample, Counts, Rate, Report, RuleResult, Status};
 pub use describe::printable;
 pub use shards::Share;

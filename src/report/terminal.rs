@@ -111,6 +111,11 @@ pub fn render(report: &Report) -> String {
         let _ = writeln!(out, "{}", finding(result, found, Standing::of_finding(report, result, found)));
     }
     for part in report.runs() {
+        if let Some(conflicts) = &part.conflicts {
+            out.push_str("What this order does to the jars, which is not the loader's fault:\n");
+            conflicts.lines().iter().for_each(|line| _ = writeln!(out, "  {}", printable(line).replace('\n', " ")));
+            out.push('\n');
+        }
         summary(&mut out, part);
     }
     out

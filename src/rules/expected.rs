@@ -3,7 +3,7 @@
 use enumset::EnumSet;
 
 use crate::history::{Definer, Digest, ErrorKind};
-use crate::scenario::{Name, Signer};
+use crate::scenario::Name;
 use crate::stage::FileId;
 
 /// What an observation should have been.
@@ -23,7 +23,7 @@ pub enum Expected {
     /// The location of this entry.
     CodeSource(usize),
     /// A class that this signer has signed, or none has.
-    SignedBy(Option<Signer>),
+    SignedBy(Vec<String>),
     /// A URL for `place` in the entry of the `copy`th of a list, or none.
     Listed {
         place: Name,

@@ -32,8 +32,10 @@ const MAX_DEFAULT_JOBS: usize = 4;
 pub struct Check {
     pub(crate) subject: Subject,
     pub(crate) profile: Option<Profile>,
-    /// The command-line arguments that give the profile again.
+    /// The command-line arguments that give the profile and the jars again.
     pub(crate) profile_arguments: Vec<String>,
+    pub(crate) jars: Vec<PathBuf>,
+    pub(crate) parent_jars: Vec<PathBuf>,
     pub(crate) seed: u64,
     pub(crate) cases: Option<u64>,
     pub(crate) time: Option<Duration>,
@@ -63,6 +65,8 @@ impl Check {
             subject,
             profile: None,
             profile_arguments: Vec::new(),
+            jars: Vec::new(),
+            parent_jars: Vec::new(),
             seed: 1,
             cases: None,
             time: None,
@@ -86,6 +90,17 @@ impl Check {
     /// What the subject declares.
     pub fn profile(self, profile: Profile) -> Self {
         Self { profile: Some(profile), ..self }
+    }
+
+    /// Checks on these real jars and folders, in place of generated ones. `lib/*` stands for the jars in `lib`.
+    /// They are only read, and none of their code runs.
+    pub fn jars<P: Into<PathBuf>>(self, path: impl IntoIterator<Item = P>) -> Self {
+        Self { jars: path.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Like [`Check::jars`], for the path of the subject's parent.
+    pub fn parent_jars<P: Into<PathBuf>>(self, path: impl IntoIterator<Item = P>) -> Self {
+        Self { parent_jars: path.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// The same seed gives the same scenarios.

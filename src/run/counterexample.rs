@@ -63,8 +63,10 @@ fn reproducers(check: &Check, fault: &Fault<'_>) -> Result<(Option<String>, Opti
     Ok(match (&subject.jvm, &subject.rust) {
         _ if fault.case.property().is_some() => (None, None),
         (Some(jvm), _) => repro::java::sources(fault, jvm, check.timeout)?.map(Some).into(),
-        (None, Some(rust)) => (Some(repro::rust::test(fault, &subject.name, &rust.expression)), None),
-        (None, None) => (None, None),
+        (None, Some(rust)) if !fault.scenario.is_real() => {
+            (Some(repro::rust::test(fault, &subject.name, &rust.expression)), None)
+        }
+        (None, _) => (None, None),
     })
 }
 

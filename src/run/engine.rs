@@ -61,11 +61,20 @@ impl<'a> Engine<'a> {
         let pace = Pace::new(check.timeout);
         let mut sessions = (0..check.jobs).map(|_| Session::new(&check.subject, &pace)).collect::<Result<Vec<_>>>()?;
         let (first, others) = sessions.split_first_mut().expect("there is at least one job");
-        let probed = std::thread::scope(|scope| {
+        let (probed, jars) = std::thread::scope(|scope| {
             // If one of these fails, it fails again when it is first used.
             others.iter_mut().for_each(|session| _ = scope.spawn(|| session.start(false).is_ok()));
-            probe::probe(first, &check.subject, check.profile.as_ref(), || check.progress.started.store(true, Relaxed))
-        })?;
+            let jars = scope.spawn(|| check.read_jars());
+            let started = || check.progress.started.store(true, Relaxed);
+            (
+                probe::probe(first, &check.subject, check.profile.as_ref(), started),
+                jars.join().expect("reading does not panic"),
+            )
+        });
+        let mut probed = probed?;
+        if let Some(jars) = jars? {
+            super::jars::introduce(jars, &mut sessions, &mut probed.target, probed.plain_setup.root)?;
+        }
         // A JaCoCo that measures nothing is refused now, and not at the end of a long campaign.
         check.subject.jvm.iter().try_for_each(|jvm| jvm.unreached().map(drop))?;
         if check.profile.is_none() {
@@ -120,6 +129,9 @@ impl<'a> Engine<'a> {
         fingerprint: Option<Fingerprint>,
         reason: Option<&str>,
     ) -> Result<Recalled> {
+        if !self.target.can_stage(witness) {
+            return Ok(Recalled::Unknown);
+        }
         if let Some((fingerprint, reason)) = fingerprint.filter(|print| print.is_rare()).zip(reason) {
             self.ledger.accept_rare(fingerprint, reason);
             return Ok(Recalled::Unknown);
@@ -138,6 +150,11 @@ impl<'a> Engine<'a> {
     /// Runs and examines scenarios that earlier runs saved. They are not counted, so that counts depend on the seed alone.
     pub fn replay_all(&mut self, saved: &[Saved]) -> Result<()> {
         for Saved { scenario, path, is_unshrunk, .. } in saved {
+            if !self.target.can_stage(scenario) {
+                self.ledger
+                    .note("A saved finding names real jars that this run was not given, and was not replayed.".into());
+                continue;
+            }
             let runs = if scenario.has_unforced_race() { RACE_RUNS } else { 1 };
             let supply = Listed::new(std::iter::repeat_n(scenario.clone(), runs), runs, Shard::WHOLE);
             let failed = self.examine_uncounted(&supply)?;

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::history::Evidence;
 use crate::probe::Limits;
 use crate::profile::Target;
-use crate::report::{Accounts, Counterexample, Counts, Report, RuleResult, Share, Variant};
+use crate::report::{Accounts, Conflicts, Counterexample, Counts, Report, RuleResult, Share, Variant};
 use crate::rules::{self, LIMITS_DECLARED, Level, RULES, Rule};
 use crate::triage::{Finding, Fingerprint, Recurrence, Violation, group};
 
@@ -39,6 +39,7 @@ pub struct Ledger<'a> {
     /// Why the run cannot be called ok.
     pub incomplete: Vec<String>,
     pub share: Option<Share>,
+    pub conflicts: Option<Conflicts>,
     notes: Vec<String>,
     /// Why a finding could not be saved.
     unsaved: Option<String>,
@@ -67,6 +68,7 @@ impl<'a> Ledger<'a> {
             limits: Limits::default(),
             incomplete: Vec::new(),
             share: None,
+            conflicts: None,
             notes: Vec::new(),
             unsaved: None,
             entries: Vec::new(),
@@ -330,6 +332,7 @@ impl<'a> Ledger<'a> {
             violations: self.accounts(findings, &shown),
             rules: self.check.rules().iter().filter_map(result).collect(),
             unreached,
+            conflicts: self.conflicts,
             notes: self.notes,
             stale: self.stale,
             incomplete: self.incomplete,

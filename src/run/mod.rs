@@ -5,6 +5,7 @@ mod check;
 mod counterexample;
 mod detect;
 mod engine;
+mod jars;
 mod ledger;
 mod modes;
 mod observe;

@@ -14,7 +14,7 @@ use crate::report::{Report, Share};
 use crate::scenario::Scenario;
 
 impl Check {
-    /// Runs generated scenarios.
+    /// Runs generated scenarios, or with [`Check::jars`], asks for all that those hold.
     ///
     /// # Errors
     /// If the subject cannot be checked. Its faults are in the report, not errors.
@@ -22,6 +22,10 @@ impl Check {
         let mut engine = Engine::start(self)?;
         engine.ledger.share = Some(self.share());
         engine.replay_all(&engine.ledger.store.iter().map(Store::saved).collect::<Result<Vec<_>>>()?.concat())?;
+        if let Some(jars) = engine.target.jars.clone() {
+            engine.survey(self, &jars)?;
+            return engine.finish();
+        }
         let cases = self.cases.unwrap_or(if self.time.is_some() { u64::MAX } else { DEFAULT_CASES });
         let supply = Generated::new(Generator::new(&engine.target, self.seed), engine.families(), cases, self.shard);
         engine.explore(&supply, self.fail_fast, self.deadline())?;
@@ -40,6 +44,7 @@ impl Check {
         }
         let check = self.clone().jobs(1);
         let mut engine = Engine::start(&check)?;
+        scenarios.iter().try_for_each(|scenario| engine.target.require_jars(scenario))?;
         // A replay is about its scenarios alone.
         engine.ledger.limits = <_>::default();
         let has_suite_loader = |scenario: &Scenario| scenario.loaders.iter().any(|loader| loader.suite);

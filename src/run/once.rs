@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::model::Layout;
 use crate::profile::{Capability, Target};
 use crate::report::Report;
-use crate::scenario::Scenario;
+use crate::scenario::{Parent, Scenario};
 use crate::session::{Pace, Session};
 use crate::subject::protocol::Mode;
 use crate::triage::Finding;
@@ -29,6 +29,10 @@ impl Check {
         if self.subject.jvm.is_none() {
             target.capabilities -= Capability::Jvm | Capability::JavaApi;
         }
+        if let Some(jars) = self.read_jars()? {
+            super::jars::introduce(jars, std::slice::from_mut(&mut session), &mut target, Parent::Application)?;
+        }
+        target.require_jars(&scenario)?;
         let executed = session.run_one(&scenario, Mode::Detailed)?;
         drop(session);
         let judgement =

@@ -31,6 +31,8 @@ pub struct Progress {
     pub started: AtomicBool,
     /// Scenarios run.
     pub scenarios: AtomicU64,
+    /// The scenarios that it will run, where only the run can tell.
+    pub(crate) planned: AtomicU64,
     /// Findings made.
     pub findings: AtomicU64,
     /// A line for each of them that has not been shown yet.

@@ -136,7 +136,12 @@ impl Store {
         let modular = target.capabilities & Capability::NamedModules;
         let profile = modular.iter().fold(target.profile.clone(), Profile::with);
         write_atomically(&Self::profile_beside(&path), profile.to_toml().as_bytes())?;
-        let arguments = check.subject.arguments.as_ref().map(|words| self.shortened(words)).transpose()?;
+        let arguments = check
+            .subject
+            .arguments
+            .as_ref()
+            .map(|words| self.shortened(&[words, &check.profile_arguments[..]].concat()))
+            .transpose()?;
         found.replay = Some(match &arguments {
             _ if check.subject.jvm.as_ref().is_some_and(|jvm| jvm.is_in_a_build) => {
                 "debug this test: it then runs this scenario alone in the debugger's JVM".into()
@@ -145,7 +150,7 @@ impl Store {
             Some(subject) if !check.properties.contains(&finding.rule) => {
                 let start = ["loadercheck".to_owned(), "replay".to_owned(), path.to_string_lossy().into_owned()];
                 let strict = (finding.rule.level == Level::Should).then(|| "--strict".to_owned());
-                shell_words::join(start.iter().chain(subject).chain(&check.profile_arguments).chain(&strict))
+                shell_words::join(start.iter().chain(subject).chain(&strict))
             }
             _ => format!("cargo test -- {}", finding.rule.id),
         });
@@ -167,16 +172,18 @@ impl Store {
         scenario.with_file_name("profile.toml")
     }
 
-    /// The arguments that name a subject, with a long classpath moved into a file.
+    /// `arguments`, with each long classpath moved into a file.
     fn shortened(&self, arguments: &[String]) -> Result<Vec<String>> {
         let mut arguments = arguments.to_vec();
-        let position = arguments.iter().position(|word| word == "--classpath");
-        if let Some(classpath) =
-            position.map(|flag| &mut arguments[flag + 1]).filter(|path| path.len() > SHORT_CLASSPATH)
-        {
-            let file = self.0.join(format!("classpath-{}.txt", content_name(classpath)));
-            write_atomically(&file, classpath.as_bytes())?;
-            *classpath = format!("@{}", file.display());
+        for flag in ["--classpath", "--jars", "--parent-jars"] {
+            let position = arguments.iter().position(|word| word == flag);
+            if let Some(classpath) =
+                position.map(|flag| &mut arguments[flag + 1]).filter(|path| path.len() > SHORT_CLASSPATH)
+            {
+                let file = self.0.join(format!("classpath-{}.txt", content_name(classpath)));
+                write_atomically(&file, classpath.as_bytes())?;
+                *classpath = format!("@{}", file.display());
+            }
         }
         Ok(arguments)
     }

@@ -57,7 +57,7 @@ impl Trials for SubjectTrials<'_> {
     }
 
     fn admits(&self, scenario: &Scenario) -> bool {
-        self.judge.target.takes(scenario)
+        self.judge.target.takes(scenario) && self.judge.target.can_stage(scenario)
     }
 
     fn has(&self, capability: Capability) -> bool {
@@ -104,7 +104,7 @@ impl SubjectTrials<'_> {
         let describer = Describer { scenario: &witness.scenario, staged: &executed.staged };
         let seen = executed.history.observations.get(witness.case.step);
         let capabilities = (self.judge.target.capabilities | Capability::PackageFallback) - Capability::NamedModules;
-        let as_stock = Target { capabilities, profile: Profile::parent_first(), ..self.judge.target };
+        let as_stock = Target { capabilities, profile: Profile::parent_first(), ..self.judge.target.clone() };
         let Profile { order, resource_order, exceptions, .. } = &self.judge.target.profile;
         let is_alike = *order == as_stock.profile.order && resource_order.is_none() && exceptions.is_empty();
         let proviso = if is_alike { "" } else { " (it is plain parent-first)" };

@@ -11,6 +11,9 @@ use super::{Defect, Name, is_default};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Entry {
+    /// The name of a jar or folder of the user's that it stands for. It then lists only the files that the steps reach.
+    #[serde(skip_serializing_if = "is_default")]
+    pub real: Option<Name>,
     /// Folder, jar or HTTP.
     #[serde(skip_serializing_if = "is_default")]
     pub kind: EntryKind,
@@ -295,10 +298,11 @@ impl Entry {
 
     /// Where entry number `index` lies, relative to the scenario's folder.
     pub fn relative_path(&self, index: usize) -> String {
-        match (&self.file_name, self.kind) {
-            (Some(name), _) => format!("e{index}/{name}"),
-            (None, EntryKind::Jar) => format!("e{index}.jar"),
-            (None, _) => format!("e{index}"),
+        match (&self.real, &self.file_name, self.kind) {
+            (Some(name), ..) => name.to_string(),
+            (None, Some(name), _) => format!("e{index}/{name}"),
+            (None, None, EntryKind::Jar) => format!("e{index}.jar"),
+            (None, None, _) => format!("e{index}"),
         }
     }
 

@@ -18,7 +18,7 @@ pub use entry::{
     Class, Code, Damage, Entry, EntryKind, FileDamage, Link, Manifest, ManifestForm, Module, Resource, Signer,
 };
 pub use step::{Ask, Pause, Route, Step};
-pub(crate) use validate::is_reserved;
+pub(crate) use validate::{MAX_ENTRIES, is_reserved};
 pub use way::Way;
 
 pub use crate::input::FileError;
@@ -116,6 +116,11 @@ impl Scenario {
     /// The number of class files.
     pub fn class_count(&self) -> usize {
         self.entries.iter().map(|entry| entry.classes.len()).sum()
+    }
+
+    /// Whether it names jars of the user's.
+    pub fn is_real(&self) -> bool {
+        self.entries.iter().any(|entry| entry.real.is_some())
     }
 
     /// `loader`, then its parent, and so on.

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::names::{MAX_FILE_NAME_BYTES, is_binary_name, is_storable};
 use super::{
     Ask, Class, Damage, Entry, EntryKind, FileDamage, Link, Loader, Manifest, ManifestForm, Module, Route, Scenario,
-    Step,
+    Step, Way,
 };
 
 const MAX_LOADERS: usize = 256;
-const MAX_ENTRIES: usize = 1_024;
+pub(crate) const MAX_ENTRIES: usize = 4_096;
 const MAX_FILES: usize = 20_000;
 const MAX_STEPS: usize = 20_000;
 const MAX_THREADS: usize = 8;
@@ -76,6 +76,15 @@ impl Scenario {
         at_most("loaders", self.loaders.len(), MAX_LOADERS)?;
         at_most("entries", self.entries.len(), MAX_ENTRIES)?;
         at_most("steps", self.steps.len(), MAX_STEPS)?;
+        if self.is_real() {
+            let only_reads = |step: &Step| !matches!(step, Step::Run { .. } | Step::Use { way: Way::Services, .. });
+            let is_safe = self.entries.iter().all(|entry| entry.real.is_some())
+                && !self.changes_files()
+                && self.steps.iter().all(only_reads);
+            return require(is_safe, || {
+                "a scenario with real jars has no other entries, and runs and changes nothing".into()
+            });
+        }
         let mut copies = vec![1_u64; self.entries.len()];
         for step in &self.steps {
             if let Step::Rewrite { entry } = step
@@ -128,6 +137,10 @@ impl Scenario {
             let is_earlier = requires.iter().all(|&required| required < index);
             let is_once = requires.iter().collect::<HashSet<_>>().len() == requires.len();
             require(is_earlier && is_once, || "a module requires earlier entries, each once".into())?;
+        }
+        // Nothing of a real jar is written.
+        if entry.real.is_some() {
+            return Ok(());
         }
         entry.manifest.section.iter().try_for_each(|package| class_name(package))?;
         entry.classes.iter().try_for_each(check_class)?;
@@ -200,6 +213,12 @@ fn check_form(entry: &Entry) -> Checked {
         Some(Link::Files) => entry.kind == EntryKind::Folder && entry.damage.is_none(),
     };
     require(can_link, || "a link needs an undamaged entry on disk, and link = \"files\" a folder".into())
+}
+
+impl Class {
+    pub(crate) fn is_valid(&self) -> bool {
+        check_class(self).is_ok()
+    }
 }
 
 fn check_class(class: &Class) -> Checked {

@@ -19,6 +19,7 @@ type Pass = fn(&Scenario, usize) -> Option<Scenario>;
 const PASSES: &[Pass] = &[
     structure::drop_steps,
     structure::drop_unused,
+    structure::generate_in_place_of_real,
     structure::drop_name,
     structure::drop_loader,
     structure::drop_entry,
@@ -33,7 +34,7 @@ const PASSES: &[Pass] = &[
 
 /// Lower is simpler. The text comes last, to make the order total.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Size([usize; 7], String);
+pub struct Size([usize; 8], String);
 
 pub fn size(scenario: &Scenario) -> Size {
     let weight = |step: &Step| if let Step::Race { threads } = step { threads.len() + 1 } else { 1 };
@@ -50,6 +51,7 @@ pub fn size(scenario: &Scenario) -> Size {
     let text = serde_json::to_string(scenario).expect("scenarios have only JSON types");
     Size(
         [
+            usize::from(scenario.is_real()),
             forbidden,
             parts,
             usize::from(scenario.has_unforced_race()),

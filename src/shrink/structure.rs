@@ -17,6 +17,25 @@ pub fn drop_unused(scenario: &Scenario, n: usize) -> Option<Scenario> {
     (n == 0).then(|| without_unused(scenario))
 }
 
+/// Generated files of the same names and shapes, which can be shared. First without the supertypes that no jar has,
+/// then without the JDK's alone.
+pub fn generate_in_place_of_real(scenario: &Scenario, n: usize) -> Option<Scenario> {
+    let is_listed =
+        |name: &Name| scenario.entries.iter().flat_map(|entry| &entry.classes).any(|class| class.name == *name);
+    let stays = |name: &Name| is_listed(name) || n == 1 && !name.starts_with("java");
+    (n < 2 && scenario.is_real()).then(|| {
+        edited(scenario, |copy| {
+            for entry in copy.entries_mut() {
+                entry.real = None;
+                for class in &mut entry.classes {
+                    class.extends.take_if(|name| !stays(name));
+                    class.implements.retain(stays);
+                }
+            }
+        })
+    })
+}
+
 /// Without the loaders and entries that no step can reach.
 pub fn without_unused(scenario: &Scenario) -> Scenario {
     let loaders = reachable(scenario.loaders.len(), scenario.steps.iter().flat_map(Step::loaders), |each| {

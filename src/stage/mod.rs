@@ -31,7 +31,8 @@ pub use jar::jar;
 pub use location::{Location, url_path};
 pub use staged::{Move, Staged, rename_if_present};
 
-use crate::error::{Doing, Result};
+use crate::error::{Doing, Error, Result};
+use crate::jars::Jars;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE};
 use crate::scenario::{Class, Entry, EntryKind, Resource, Scenario, Step};
 use crate::scratch::Scratch;
@@ -94,6 +95,8 @@ pub struct Stage {
     /// The suite's files for the application path, as a folder.
     pub application: Location,
     application_jar: Location,
+    /// The only real jars that a scenario can name.
+    pub(crate) jars: Option<Arc<Jars>>,
     scratch: Scratch,
 }
 
@@ -113,6 +116,7 @@ impl Stage {
             changed: None,
             images: Images::new(&Arc::default()),
             server: None,
+            jars: None,
             application: application("application", EntryKind::Folder)?,
             application_jar: application("application.jar", EntryKind::Jar)?,
             scratch,
@@ -129,6 +133,9 @@ impl Stage {
     /// # Errors
     /// If the files cannot be written.
     pub fn stage(&mut self, scenario: &Scenario) -> Result<Arc<Staged>> {
+        if scenario.is_real() {
+            return self.locate(scenario).map(Arc::new);
+        }
         if self.images.entries != scenario.entries {
             self.images = Images::new(&scenario.entries);
         }
@@ -146,6 +153,20 @@ impl Stage {
         }
         let files = self.write(scenario, None)?;
         Ok(Arc::clone(self.shared.insert(files.staged)))
+    }
+
+    /// Real jars stay where they are.
+    fn locate(&mut self, scenario: &Scenario) -> Result<Staged> {
+        let mut staged = self.lay_out(&Arc::default())?;
+        for entry in scenario.entries.iter() {
+            let Some((jar, digests)) = self.jars.as_ref().and_then(|jars| jars.of(entry).zip(jars.digests(entry)))
+            else {
+                return Err(Error::Usage("the scenario names a real jar that was not given with --jars".into()));
+            };
+            staged.locations.push(Location::on_disk(jar.path.clone(), jar.kind));
+            staged.digests.push(vec![digests.into()]);
+        }
+        Ok(staged)
     }
 
     /// Stages under a new root. The `earlier` files, of the same entries, move there if they are free to.

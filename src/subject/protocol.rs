@@ -86,6 +86,10 @@ pub struct Request {
     /// The Java driver holds its answers back for speed unless this is set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flush: bool,
+    /// For the Java driver: the entries are the user's jars. They have no marks, and the platform loader stands in for
+    /// the application loader, which may have the same classes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub real: bool,
 }
 
 /// What the Java driver builds in place of the subject's usual loaders.
@@ -160,6 +164,7 @@ impl Request {
             steps: scenario.steps[..count].iter().enumerate().map(command).collect(),
             mode: Mode::Shared,
             flush: false,
+            real: false,
         }
     }
 }

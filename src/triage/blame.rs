@@ -24,6 +24,10 @@ pub fn rule(minimum: &Violation, trigger: &Kind) -> &'static Rule {
     if !trigger.traits.has_folder() {
         case.facts -= Fact::Folder;
     }
+    if minimum.scenario.is_real() {
+        let shown = Case { facts: case.facts & super::traits::SHOWN_BY_REAL_FILES, ..case };
+        return rules::broken_by(&shown).next().unwrap_or_else(|| plain_rule(minimum));
+    }
     let likeliest = rules::broken_by(&case).next().expect("every deviation breaks some rule");
     let refuses_a_shape = minimum.kind.traits.details.iter().any(|(attribute, _)| *attribute == Attribute::PathShape);
     if refuses_a_shape && likeliest.level == Level::Must { rules::LIMITS_DECLARED } else { likeliest }

@@ -32,6 +32,8 @@ pub enum Attribute {
     Damage,
     Manifest,
     PathShape,
+    /// The real jar that has the file.
+    Jar,
 }
 
 /// One attribute, with the hash of its value.
@@ -116,6 +118,10 @@ impl Traits {
         if let Some(step) = scenario.steps.get(step) {
             traits.note_step(scenario, step, refused);
         }
+        // Every real name is spelled in a way of its own.
+        if scenario.is_real() {
+            traits.details.retain(|(attribute, _)| *attribute != Attribute::Spelling);
+        }
         traits.details.sort_unstable();
         traits.details.dedup();
         traits
@@ -151,6 +157,12 @@ impl Traits {
     /// Whether nothing but where its file lies sets a step with these apart from `trigger`.
     pub fn are_just(&self, trigger: &Self) -> bool {
         self.facts | Fact::Own == trigger.facts | Fact::Own && self.specifics().eq(trigger.specifics())
+    }
+
+    /// Shrinking cannot take a real file apart, so nothing shows that a failure needs more of it than its jar.
+    pub fn keep_what_real_files_show(&mut self) {
+        self.facts &= SHOWN_BY_REAL_FILES;
+        self.details.retain(|(attribute, _)| matches!(attribute, Attribute::Action | Attribute::Jar));
     }
 
     pub fn has_folder(&self) -> bool {
@@ -202,6 +214,7 @@ impl Traits {
             for entry in &entries {
                 for class in entry.classes.iter().filter(|class| *class.name == *name) {
                     self.note_class(class);
+                    self.details.extend(entry.real.as_ref().map(|jar| detail(Attribute::Jar, jar)));
                     // A class can be kept out by its own jar's seal or signature, or by another's.
                     self.details.extend(entry.guards_packages().then(|| detail(Attribute::Manifest, "guard")));
                     holders.push(entry.kind);
@@ -216,6 +229,7 @@ impl Traits {
             for entry in &entries {
                 for file in entry.resources.iter().filter(|file| *file.name == *name) {
                     self.note_size(file.padding);
+                    self.details.extend(entry.real.as_ref().map(|jar| detail(Attribute::Jar, jar)));
                     holders.push(entry.kind);
                 }
             }
@@ -349,3 +363,19 @@ fn linked_from<'a>(name: &'a str, entries: &[&'a Entry]) -> Vec<&'a str> {
 fn has_repeats<T: PartialEq>(items: &[T]) -> bool {
     (1..items.len()).any(|end| items[..end].contains(&items[end]))
 }
+
+/// The facts that come of steps and paths, which shrinking can change, and not of what is in a file.
+pub const SHOWN_BY_REAL_FILES: EnumSet<Fact> = enum_set!(
+    Fact::Own
+        | Fact::Delegated
+        | Fact::Shadowed
+        | Fact::SeveralCopies
+        | Fact::Miss
+        | Fact::AsParent
+        | Fact::ForName
+        | Fact::ResolveFlag
+        | Fact::Repeat
+        | Fact::AfterUnrelated
+        | Fact::RaceForOne
+        | Fact::RaceForSeveral
+);

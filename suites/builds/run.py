@@ -48,8 +48,8 @@ def check_results(folder: Path, printed: str) -> None:
 
 
 def check_debugger(name: str) -> None:
-    pipe = subprocess.PIPE
-    with subprocess.Popen(["jdb", "-listen", "127.0.0.1:0"], stdin=pipe, stdout=pipe, text=True) as jdb:
+    pipe, listen = subprocess.PIPE, ["jdb", "-connect", "com.sun.jdi.SocketListen:localAddress=127.0.0.1,port=0"]
+    with subprocess.Popen(listen, stdin=pipe, stdout=pipe, text=True) as jdb:
         watchdog = threading.Timer(PATIENCE, jdb.kill)
         watchdog.start()
 

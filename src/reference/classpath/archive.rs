@@ -30,7 +30,7 @@ thread_local! {
 pub struct Member {
     header_offset: u64,
     stored_size: u64,
-    size: u64,
+    pub size: u64,
     method: CompressionMethod,
 }
 

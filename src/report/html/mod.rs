@@ -1,5 +1,6 @@
 //! Reports as one HTML page, with no script and nothing to fetch.
 
+mod conflicts;
 mod finding;
 mod graph;
 mod results;
@@ -42,6 +43,7 @@ pub fn render(report: &Report) -> String {
                     }
                     @if runs.len() > 1 { (results::render(report)) }
                     (findings(runs))
+                    @for found in runs.iter().flat_map(|run| &run.conflicts) { (conflicts::render(found)) }
                     @if runs.len() == 1 { (results::render(report)) }
                 }
             }

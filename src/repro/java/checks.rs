@@ -90,9 +90,12 @@ impl Checks<'_> {
             (_, Expected::Copies(copies)) => {
                 asserting(self.are_copies(looked_up, copies, self.aspect == Aspect::List), looked_up)
             }
-            (_, Expected::SignedBy(signer)) => {
-                let due = signer.map(|signer| format!("CN={0}, CN={0}", signer.name())).unwrap_or_default();
-                asserting(format!("signersOf({step}).equals(\"[{due}]\")"), format!("signersOf({step})"))
+            (_, Expected::SignedBy(names)) if self.files.scenario.is_real() => {
+                asserting(format!("signersOf({step}).size() == {}", 2 * names.len()), format!("signersOf({step})"))
+            }
+            (_, Expected::SignedBy(names)) => {
+                let due: String = names.iter().map(|name| format!("CN={name}, CN={name}")).collect();
+                asserting(format!("signersOf({step}).toString().equals(\"[{due}]\")"), format!("signersOf({step})"))
             }
             (_, Expected::KnownPackage { is_new }) => asserting(
                 format!("{}knowsPackage({step})", if *is_new { "before == null && " } else { "" }),

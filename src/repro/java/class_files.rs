@@ -45,7 +45,6 @@ fn built(class: &Class) -> Option<String> {
         None | Some(Defect::WrongName | Defect::FutureVersion | Defect::AncientVersion | Defect::IllegalFlags) => file,
         Some(Defect::Empty) => bytes(&[]),
         Some(Defect::Truncated) => format!("longerBy(-3, {file})"),
-        Some(Defect::ExtraBytes) => format!("longerBy(2, {file})"),
         Some(Defect::BadMagic) => format!("withByte(3, 0xBF, {file})"),
         Some(_) => return None,
     })

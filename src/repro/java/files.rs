@@ -56,7 +56,10 @@ impl Files<'_> {
                 copies.extend(self.generations(entry).map(|generation| FileId { entry, generation, file }));
             }
         }
-        let position = copies.iter().position(|copy| *copy == id).filter(|_| self.marks_copies && copies.len() > 1)?;
+        let position = copies
+            .iter()
+            .position(|copy| *copy == id)
+            .filter(|_| self.marks_copies && copies.len() > 1 && !self.scenario.is_real())?;
         MARKS.get(position).copied()
     }
 
@@ -97,6 +100,13 @@ impl Files<'_> {
 
     /// What reading a copy of the resource `name` gives, as an expression. `None` is the one on the application path.
     pub fn text(&self, copy: Option<FileId>, name: &str) -> String {
+        if let Some(id) = copy.filter(|_| self.scenario.is_real()) {
+            let entry = &self.scenario.entries[id.entry];
+            let path = literal(&url_path(&entry.file_paths().nth(id.file).unwrap_or_default(), EntryKind::Jar));
+            let root = if entry.kind == EntryKind::Jar { "\"jar:\" + e{} + \"!/\"" } else { "e{}" }
+                .replace("{}", &id.entry.to_string());
+            return format!("read(() -> URI.create({root} + {path}).toURL())");
+        }
         let content = match copy {
             Some(id) => self.content(id),
             None if name == APPLICATION_RESOURCE => bytes(ON_APPLICATION_PATH.as_bytes()),
@@ -111,6 +121,11 @@ impl Files<'_> {
         for (index, (entry, description)) in
             self.scenario.entries.iter().zip(describe::files(self.scenario)).enumerate()
         {
+            if let Some(name) = &entry.real {
+                let file = format!("new File(System.getProperty(\"jars\", \".\"), {})", literal(name));
+                statements.push(format!("URL e{index} = {file}.toPath().toRealPath().toUri().toURL();"));
+                continue;
+            }
             let (place, start) = (entry.relative_path(index), statements.len());
             match entry.link {
                 None => statements.extend(self.version(index, 0, &place)),

@@ -45,7 +45,9 @@ enum Form {
 
 /// The text of `Repro.java` and of `ReproTest.java`. `timeout` is how long the check let a step go unanswered.
 pub fn sources(fault: &Fault<'_>, jvm: &Jvm, timeout: Duration) -> Result<[String; 2]> {
-    let staged = Stage::new()?.stage(fault.scenario)?;
+    let mut stage = Stage::new()?;
+    stage.jars.clone_from(&fault.target.jars);
+    let staged = stage.stage(fault.scenario)?;
     Ok([Form::Program, Form::Test].map(|form| source(fault, jvm, &staged, timeout, form)))
 }
 
@@ -101,25 +103,20 @@ fn source(fault: &Fault<'_>, jvm: &Jvm, staged: &Staged, timeout: Duration, form
     format!("{}{start} {{\n{own}\n\n{helpers}\n}}\n", heading(fault, form))
 }
 
-fn heading(Fault { rule, target, .. }: &Fault<'_>, form: Form) -> String {
+fn heading(Fault { rule, scenario, .. }: &Fault<'_>, form: Form) -> String {
     let run = "Run: java -cp CLASSPATH Repro.java. It exits with 1 while the fault is there, and with 2 if it could not check.";
-    let lines = [
-        format!("loadercheck's {} ({}): {}", rule.id, rule.level, rule.statement),
-        format!("Ground: {}.", rule.grounds(rule.ground.for_subject(target))),
-    ];
-    lines
-        .iter()
-        .map(String::as_str)
-        .chain((form == Form::Program).then_some(run))
-        .map(|line| comment(line) + "\n")
-        .collect()
+    let jars = "It uses real jars. The system property `jars` names their folder.";
+    let claim = format!("loadercheck's {} ({}): {}", rule.id, rule.level, rule.statement);
+    let lines = [Some(&*claim), (form == Form::Program).then_some(run), scenario.is_real().then_some(jars)];
+    lines.into_iter().flatten().map(|line| comment(line) + "\n").collect()
 }
 
 fn statements(fault: &Fault<'_>, subject: &Subject<'_>, staged: &Staged, timeout: Duration) -> Vec<String> {
     let Fault { scenario, case, deviation, target, .. } = *fault;
     let marks_copies = matches!(deviation.symptom, Symptom::WrongCopy | Symptom::WrongSupertype)
         && Aspect::CLASSES.contains(case.aspect)
-        || scenario.steps.get(case.step).and_then(Step::lookup).is_some_and(|(_, name)| name.ends_with(".class"));
+        || scenario.steps.get(case.step).and_then(Step::lookup).is_some_and(|(_, name)| name.ends_with(".class"))
+        || scenario.steps.iter().any(|step| matches!(step, Step::Rewrite { .. }));
     let (files, request) = (&Files { scenario, staged, marks_copies }, Request::new(scenario, staged));
     let due = expectations(scenario, &Layout::new(&scenario.entries), target);
     let checks = Checks { files, index: case.step, aspect: case.aspect, deviation, due };
@@ -131,6 +128,10 @@ fn statements(fault: &Fault<'_>, subject: &Subject<'_>, staged: &Staged, timeout
         let guilty = index == case.step;
         script.begin(&command.step);
         script.watches_context = guilty && case.aspect == Aspect::ContextLoader;
+        script.ends_at_url = guilty
+            && case.aspect == Aspect::Url
+            && matches!(deviation.expected, Expected::Copies(_) | Expected::NoException)
+            && matches!(command.step, Step::Resource { .. });
         script.statements.extend(checks.before().filter(|_| guilty));
         script.load(index, &command.step);
         if !(guilty && case.aspect == Aspect::Laziness) {

@@ -32,6 +32,8 @@ pub struct Script<'a> {
     closed: Vec<bool>,
     /// The calls of the step note whether they change the context loader.
     pub watches_context: bool,
+    /// The step fails at `getResource`, so its other lookups are left out.
+    pub ends_at_url: bool,
     /// The variables that hold what closing threw, since the step began.
     pub closings: Vec<String>,
     pub statements: Vec<String>,
@@ -47,6 +49,7 @@ impl<'a> Script<'a> {
             built,
             closed,
             watches_context: false,
+            ends_at_url: false,
             closings: Vec::new(),
             statements: Vec::new(),
         }
@@ -237,8 +240,8 @@ impl<'a> Script<'a> {
             ));
         }
         let name = name.split(&*self.root.to_string_lossy()).map(literal).collect::<Vec<_>>().join(" + root + ");
-        for (variable, method) in [("url", "getResource"), ("stream", "getResourceAsStream"), ("list", "getResources")]
-        {
+        let methods = [("url", "getResource"), ("stream", "getResourceAsStream"), ("list", "getResources")];
+        for (variable, method) in &methods[..if self.ends_at_url { 1 } else { 3 }] {
             let call = self.callable(&format!("l{loader}.{method}({name})"), interrupted);
             self.say(format!("Object {variable}{number} = read({call});"));
         }

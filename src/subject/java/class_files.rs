@@ -2,11 +2,10 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::ffi::OsStr;
-use std::path::PathBuf;
 
 use cafebabe::constant_pool::{ConstantPoolItem, LiteralConstant};
 
-use crate::files::listing;
+use crate::files::with_wildcard_expanded;
 use crate::reference::{ClassLoader, inspect};
 use crate::subject::dictionary::Dictionary;
 
@@ -96,14 +95,5 @@ pub fn makers(name: &str, classpath: &OsStr) -> Vec<String> {
 }
 
 fn reader(classpath: &OsStr) -> ClassLoader {
-    ClassLoader::builder().path(std::env::split_paths(classpath).flat_map(expanded)).build()
-}
-
-/// `lib/*` stands for the jars in `lib`.
-fn expanded(entry: PathBuf) -> Vec<PathBuf> {
-    if !entry.ends_with("*") {
-        return vec![entry];
-    }
-    let files = listing(&entry.with_file_name(".")).unwrap_or_default().into_iter();
-    files.filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar"))).collect()
+    ClassLoader::builder().path(std::env::split_paths(classpath).flat_map(with_wildcard_expanded)).build()
 }

@@ -21,7 +21,8 @@ pub fn is_compact(line: &[u8]) -> bool {
 
 /// The line for `request`, without its end.
 pub fn write_request(request: &Request) -> Option<Vec<u8>> {
-    let Request { loaders, entries, root, application, steps, mode: Mode::Shared, flush: false } = request else {
+    let Request { loaders, entries, root, application, steps, mode: Mode::Shared, flush: false, real: false } = request
+    else {
         return None;
     };
     let mut out = Writer::new(1024);
@@ -43,6 +44,7 @@ pub fn read_request(line: &[u8]) -> Option<Request> {
         steps: input.list(Reader::command)?,
         mode: Mode::Shared,
         flush: false,
+        real: false,
     })
 }
 

@@ -24,10 +24,13 @@ final class Classes {
     private final ClassLoader[] loaders;
     private final Map<Class<?>, Json.Out> described = new IdentityHashMap<>();
     private final Map<ClassLoader, Integer> others = new IdentityHashMap<>();
-    private int nextId;
+    /** The classes are the user's. They have no marks, and are given with their nearest supertypes alone. */
+    private final boolean real;
+    private final Map<Class<?>, Integer> ids = new IdentityHashMap<>();
 
-    Classes(ClassLoader[] loaders) {
+    Classes(ClassLoader[] loaders, boolean real) {
         this.loaders = loaders;
+        this.real = real;
     }
 
     static boolean hasRoute(String route) {
@@ -118,8 +121,8 @@ final class Classes {
         if (known != null) {
             return known;
         }
-        Json.Out out = new Json.Out().key("id").number(nextId++).key("name").text(type.getName()).key("definer").raw(definer(type));
-        String mark = markOf(type);
+        Json.Out out = identify(type);
+        String mark = real ? null : markOf(type);
         if (mark != null) {
             out.key("mark").text(mark);
             String module = Internals.moduleName(type);
@@ -131,7 +134,7 @@ final class Classes {
         int supersLength = 0;
         for (Class<?> each : related(type)) {
             if (each != null && (type.isArray() || each.getClassLoader() != null) && !each.isPrimitive()) {
-                Json.Out supertype = describe(each);
+                Json.Out supertype = real ? identify(each) : describe(each);
                 supers.add(supertype);
                 supersLength += supertype.length();
             }
@@ -141,6 +144,11 @@ final class Classes {
         }
         described.put(type, out);
         return out;
+    }
+
+    private Json.Out identify(Class<?> type) {
+        ids.putIfAbsent(type, ids.size());
+        return new Json.Out().key("id").number(ids.get(type)).key("name").text(type.getName()).key("definer").raw(definer(type));
     }
 
     private static List<Class<?>> related(Class<?> type) {
@@ -255,6 +263,7 @@ final class Classes {
 
     void forget() {
         described.clear();
+        ids.clear();
         others.clear();
     }
 }

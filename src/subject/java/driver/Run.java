@@ -8,7 +8,9 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Carries out the steps of one scenario. */
 final class Run {
@@ -22,6 +24,10 @@ final class Run {
     private final ClassLoader[] loaders;
     private final boolean[] closed;
     private final Classes classes;
+    private final List<Json> entries;
+    /** The entries are the user's own jars. */
+    private final boolean real;
+    private final Set<Package> listedPackages = new HashSet<>();
     private final Resources resources = new Resources();
     private final Worker thread = (Worker) Thread.currentThread();
     /** No further step can be done: the loaders may have seen calls that were not reported. */
@@ -43,7 +49,9 @@ final class Run {
         plans = request.objects("loaders");
         loaders = new ClassLoader[plans.size()];
         closed = new boolean[loaders.length];
-        classes = new Classes(loaders);
+        real = request.flag("real");
+        classes = new Classes(loaders, real);
+        entries = request.objects("entries");
     }
 
     /** Every call into the subject is caught where it is made, so what this throws is the driver's own fault. */
@@ -172,7 +180,8 @@ final class Run {
         }
         Json plan = plans.get(index);
         Object named = plan.get("parent");
-        ClassLoader parent = named instanceof Integer ? loader((Integer) named) : "null".equals(named) ? null : ClassLoader.getSystemClassLoader();
+        ClassLoader root = real ? ClassLoader.getSystemClassLoader().getParent() : ClassLoader.getSystemClassLoader();
+        ClassLoader parent = named instanceof Integer ? loader((Integer) named) : "null".equals(named) ? null : root;
         List<ClassLoader> siblings = new ArrayList<>();
         for (int sibling : plan.<Integer>list("siblings")) {
             siblings.add(loader(sibling));
@@ -181,10 +190,10 @@ final class Run {
         if (loaders[index] != null) {
             return loaders[index];
         }
-        List<Integer> entries = plan.list("path");
-        URL[] path = new URL[entries.size()];
+        List<Integer> positions = plan.list("path");
+        URL[] path = new URL[positions.size()];
         for (int i = 0; i < path.length; i++) {
-            path[i] = url(entries.get(i));
+            path[i] = url(positions.get(i));
         }
         if (plan.flag("suite")) {
             SuiteLoader suite = new SuiteLoader(path, parent, plan.<String>list("fails"));
@@ -211,7 +220,7 @@ final class Run {
 
     @SuppressWarnings("deprecation")
     private URL url(int entry) throws java.net.MalformedURLException {
-        return new URL(request.objects("entries").get(entry).text("url"));
+        return new URL(entries.get(entry).text("url"));
     }
 
     private void load(Json step, Json.Out out) throws Exception {
@@ -258,7 +267,8 @@ final class Run {
             Class<?> type = (Class<?>) inspected;
             out.key("origin").object(Classes.origin(type)).key("signers").raw(Classes.signers(type));
             out.key("beside-source").text(Classes.besideSource(type));
-            if (Internals.PACKAGE != null && type.getClassLoader() != null) {
+            // Real jars have thousands of packages to list, so that is done once for each.
+            if (Internals.PACKAGE != null && type.getClassLoader() != null && (!real || listedPackages.add(Classes.orNull(type::getPackage)))) {
                 out.key("package").object(Classes.packageLookup(type).flag("known-before", knownBefore));
             }
         }
@@ -399,6 +409,7 @@ final class Run {
         }
         setContext(Worker.USUAL_CONTEXT);
         classes.forget();
+        listedPackages.clear();
         resources.forget();
         return dropped;
     }

@@ -49,6 +49,13 @@ final class Check {
         }
         command.add("--junit=" + output("xml"));
 
+        List<String> jars = new ArrayList<>();
+        for (int i = 0; i < command.size(); i++) {
+            if (command.get(i).matches("(?s)--(parent-)?jars(=.*)?")) {
+                jars.addAll(command.subList(i, command.get(i).contains("=") ? i + 1 : i + 2));
+            }
+        }
+
         Program program = new Program(command, out);
         int status = program.await();
         List<Result> results = Files.exists(output("xml")) ? Result.read(output("xml")) : Collections.emptyList();
@@ -59,15 +66,16 @@ final class Check {
         // With a source of its own, a test goes by its name in Surefire's reports, and not by a number.
         return results.stream().map(result -> DynamicTest.dynamicTest(result.rule, URI.create("loadercheck:" + result.rule), () -> {
             if (result.scenario != null && JVM_OPTIONS.stream().anyMatch(option -> option.contains("jdwp"))) {
-                replayHere(result.scenario);
+                replayHere(result.scenario, jars);
             }
             result.report();
         }));
     }
 
     /** Runs a scenario in this JVM, where the debugger's breakpoints are. */
-    private void replayHere(String scenario) throws IOException, InterruptedException, ReflectiveOperationException {
+    private void replayHere(String scenario, List<String> jars) throws IOException, InterruptedException, ReflectiveOperationException {
         List<String> command = command("replay");
+        command.addAll(jars);
         Collections.addAll(command, "--once", "--attach", "--", scenario);
         Program program = new Program(command, out);
         try {
