@@ -56,7 +56,10 @@ impl Pairing {
         if *info.name != *name {
             return Some(Symptom::WrongName);
         }
-        let copy = file.and(info.mark.as_deref()).map(|mark| FileId::from_mark(mark, self.salt));
+        let copy = file
+            .and(info.mark.as_deref())
+            .filter(|_| !model.layout.is_real())
+            .map(|mark| FileId::from_mark(mark, self.salt));
         if !self.same_definer(model, definer, info.definer) {
             let lacks_file = |node: usize| {
                 !model

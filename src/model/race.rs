@@ -9,6 +9,7 @@ use crate::history::Answer;
 use crate::profile::Capability;
 use crate::rules::Fact;
 use crate::scenario::Ask;
+use crate::scenario::names::package;
 
 /// With more threads, there are too many orders to try.
 const MAX_ORDERED_THREADS: usize = 4;
@@ -53,7 +54,7 @@ impl<'a> Model<'a> {
             Unjudged::RaceMayStall,
         );
         // A load that passes two guards is no single step: each thread may be first at one of them.
-        let two_guards = self.layout.guards_packages()
+        let two_guards = self.walk.touched.iter().any(|(_, name)| self.layout.guards(package(name)))
             && (self.layout.facts.is_superset(Fact::Sealed | Fact::Signed) || facts.contains(Fact::Inherits));
         self.unsure_if(two_guards || !facts.is_disjoint(Fact::Constraint | Fact::Module), Unjudged::RaceOrder);
         // Any thread may be the first to define a package, in this loader or in a parent.

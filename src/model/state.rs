@@ -344,9 +344,17 @@ impl<'a> Model<'a> {
         self.taint(names);
     }
 
+    /// Real classes share their supertypes, so doubt must stop at the JDK's and at those that have been seen.
+    fn is_settled(&self, name: &'a str) -> bool {
+        let is_seen = |node| self.defined(node, name).is_some_and(|def| self.defs[def].seen.is_some());
+        let has_one_copy = self.layout.class_candidates(name).len() == 1;
+        self.layout.is_real()
+            && (self.layout.class_candidates(name).is_empty() || has_one_copy && (0..self.nodes.len()).any(is_seen))
+    }
+
     fn taint(&mut self, mut pending: Vec<&'a str>) {
         while let Some(name) = pending.pop() {
-            if !self.tainted.insert(name) {
+            if self.is_settled(name) || !self.tainted.insert(name) {
                 continue;
             }
             if let Some(Element::Class(element)) = array_element(name) {

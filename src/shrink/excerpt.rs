@@ -22,11 +22,17 @@ pub fn up_to_step(scenario: &Scenario, step: usize) -> Scenario {
     edited(scenario, |copy| copy.steps.truncate(step + 1))
 }
 
+/// The step at `step`, or else the last, with the files that it can reach.
+pub fn step_alone(scenario: &Scenario, step: usize) -> Scenario {
+    let end = scenario.steps.len().min(step + 1);
+    only_steps(scenario, end.saturating_sub(1)..end)
+}
+
 /// Long leaps towards a minimum for a failure at `step`, the boldest first.
 pub fn shortcuts(scenario: &Scenario, step: usize) -> Vec<Scenario> {
     let end = scenario.steps.len().min(step + 1);
-    let alone = only_steps(scenario, end.saturating_sub(1)..end);
-    let mut leaps = vec![alone, only_steps(scenario, 0..end), without_unused(&up_to_step(scenario, step))];
+    let mut leaps =
+        vec![step_alone(scenario, step), only_steps(scenario, 0..end), without_unused(&up_to_step(scenario, step))];
     leaps.dedup();
     leaps.retain(|leap| leap != scenario);
     leaps

@@ -9,7 +9,7 @@ mod rename;
 mod structure;
 
 pub use attributes::PADDINGS;
-pub use excerpt::{excerpt, shortcuts, up_to_step};
+pub use excerpt::{excerpt, shortcuts, step_alone, up_to_step};
 pub use structure::{plainer_steps, without_unused};
 
 use crate::scenario::{Scenario, Step};

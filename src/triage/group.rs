@@ -18,6 +18,7 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
     let are_one = |a: &Finding, b: &Finding| {
         let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
         overlap(a, b)
+            || a.trigger.failure == b.trigger.failure && a.witness.scenario.is_real() && b.witness.scenario.is_real()
             || are_one_chance(a, b)
             || is_a_contradiction_beside(a, b)
             || give_a_wrong_name(a, b)

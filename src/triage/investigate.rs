@@ -124,7 +124,7 @@ impl Triage {
         {
             return Ok(Some(pattern));
         }
-        let trigger = trigger(runner, &minimum, effort)?;
+        let trigger = self.patterns.widened(trigger(runner, &minimum, effort)?);
         let is_needed =
             |pattern: &&Pattern| pattern.recurrence == Recurrence::Always && pattern.trigger.is_needed_by(&trigger);
         let needed = self.patterns.iter().find(is_needed).map(|pattern| pattern.finding);

@@ -32,7 +32,7 @@ use crate::error::{Error, Result};
 use crate::report::Rate;
 use crate::rules::Rule;
 use crate::scenario::Scenario;
-use crate::shrink::shortcuts;
+use crate::shrink::{shortcuts, step_alone};
 use patterns::Patterns;
 use trial::{Effort, Runner};
 
@@ -154,7 +154,10 @@ impl Triage {
         let lacks_trigger = |seen: &Violation| {
             seen.kind.failure == kind.failure && self.patterns.find(&seen.kind, Recurrence::Always).is_none()
         };
-        for shortcut in shortcuts(&violation.scenario, violation.case.step).into_iter().take(2) {
+        let (scenario, step) = (&violation.scenario, violation.case.step);
+        // The steps before it in a survey of real jars are thousands.
+        let cuts = if scenario.is_real() { vec![step_alone(scenario, step)] } else { shortcuts(scenario, step) };
+        for shortcut in cuts.into_iter().take(2) {
             if runner.find(shortcut, Effort::once(isolation), lacks_trigger)?.is_some() {
                 return Ok(None);
             }

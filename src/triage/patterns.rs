@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use foldhash::HashMap;
 
 use super::Recurrence;
-use super::traits::Trait;
+use super::traits::{Attribute, Trait};
 use super::violation::Kind;
 
 /// The trigger of a finding, or of a failure that follows from one.
@@ -50,6 +50,18 @@ impl Patterns {
     /// What always fails also fails sometimes, but nothing else covers a failure that recurs in another way.
     pub fn covering(&self, kind: &Kind, recurrence: Recurrence) -> Option<usize> {
         self.find(kind, Recurrence::Always).or_else(|| self.find(kind, recurrence))
+    }
+
+    /// A failure that two real jars have shown already needs no particular jar.
+    pub fn widened(&self, trigger: Kind) -> Kind {
+        let in_any_jar = |trigger: &Kind| {
+            let mut wider = trigger.clone();
+            wider.traits.details.retain(|(attribute, _)| *attribute != Attribute::Jar);
+            wider
+        };
+        let wider = in_any_jar(&trigger);
+        let alike = self.iter().filter(|pattern| pattern.trigger != wider && in_any_jar(&pattern.trigger) == wider);
+        if alike.count() >= 2 { wider } else { trigger }
     }
 
     pub fn add(&mut self, trigger: Kind, recurrence: Recurrence, finding: usize) -> usize {
