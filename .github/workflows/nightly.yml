@@ -62,6 +62,17 @@ jobs:
       - uses: actions/setup-java@v5
         with: { distribution: temurin, java-version: 25 }
       - run: .ci/nightly/espresso 304 ${{ github.run_number }}
+  jars:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        jdk: [17, 25]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with: { distribution: temurin, java-version: "${{ matrix.jdk }}" }
+      - run: .ci/nightly/jars
   long:
     runs-on: ubuntu-latest
     strategy:
@@ -73,7 +84,9 @@ jobs:
           - cargo install --locked cargo-fuzz && suites/tools/fuzz/run 600
           - suites/tools/agreement/run
           - suites/third-party/java/run.py --seeds 4608
+          - LOADERCHECK_LONG=1 cargo test --release --test jars
           - .ci/nightly/install
+          - mvn --batch-mode --file junit/pom.xml install && suites/builds/run.py gradle
           - cargo install --locked cargo-mutants && .ci/nightly/mutants $((GITHUB_RUN_NUMBER % 8 + 1))/8
     steps:
       - uses: actions/checkout@v5

@@ -15,8 +15,8 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 #[cfg(unix)]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
-fn the_java_guide_goes_from_a_jar_to_a_passing_job() {
-    let (page, folder) = (include_str!("../../docs/java-guide.md"), tempfile::tempdir().unwrap());
+fn the_guide_to_the_command_goes_from_a_jar_to_a_passing_job() {
+    let (page, folder) = (include_str!("../../docs/command.md"), tempfile::tempdir().unwrap());
     std::fs::create_dir(folder.path().join("lib")).unwrap();
     let mut jar = support::jdk_tool("jar");
     assert!(

@@ -20,7 +20,13 @@
   <build>
     <plugins>
       <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
-      <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version></plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.14.1</version>
+        <configuration>
+          <compilerArgs><arg>-Xlint:all,-options</arg><arg>-Werror</arg></compilerArgs>
+        </configuration>
+      </plugin>
       <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version></plugin>
       <plugin>
         <groupId>org.jacoco</groupId>
