@@ -20,7 +20,8 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Layout, application_resource};
+use super::Layout;
+use super::builtin::application_resource;
 use crate::history::{
     Answer, ClassInfo, Closing, Content, Definer, Digest, ErrorKind, Event, History, Lookup, Loss, Moment, Observation,
     Origin, PackageLookup, Stuck, Thrown, Used,
