@@ -7,7 +7,7 @@ use libdeflater::{CompressionLvl, Compressor};
 
 use crate::scenario::{Entry, FileDamage, is_reserved};
 
-const LAUNCH_SCRIPT: &[u8] = b"#!/bin/sh\nexec java -jar \"$0\" \"$@\"\n";
+pub const LAUNCH_SCRIPT: &[u8] = b"#!/bin/sh\nexec java -jar \"$0\" \"$@\"\n";
 const COMMENT: &[u8] = b"written by loadercheck";
 /// An extra field of an unassigned kind, with four bytes of data.
 const EXTRA_FIELD: &[u8] = b"LC\x04\x00data";

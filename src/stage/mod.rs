@@ -27,7 +27,7 @@ pub use classpath::StagedClasspath;
 pub(crate) use contents::damaged_jar;
 pub use contents::{Contents, FileId};
 pub use image::Image;
-pub use jar::jar;
+pub use jar::{LAUNCH_SCRIPT, jar};
 pub use location::{Location, url_path};
 pub use staged::{Move, Staged, rename_if_present};
 

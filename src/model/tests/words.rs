@@ -132,7 +132,8 @@ fn every_reason_has_a_test() {
     ]
     .concat();
     for reason in EnumSet::<Unjudged>::all() {
-        assert!(tables.contains(&format!("?{reason:?}")), "{reason}");
+        let on_real_jars = include_str!("../../../suites/tests/jars.rs").contains(&format!("\"{reason}\""));
+        assert!(tables.contains(&format!("?{reason:?}")) || on_real_jars, "{reason}");
     }
 }
 

@@ -8,7 +8,7 @@ use super::text::{bytes, comment, literal};
 use crate::report::describe;
 use crate::scenario::names::{APPLICATION_CLASS, APPLICATION_RESOURCE, SERVICES, class_file};
 use crate::scenario::{Class, Damage, Entry, EntryKind, Link, Scenario, Step};
-use crate::stage::{Contents, FileId, Staged, damaged_jar, jar, url_path};
+use crate::stage::{Contents, FileId, LAUNCH_SCRIPT, Staged, damaged_jar, jar, url_path};
 
 /// Interfaces with no methods, one for each copy of a class.
 const MARKS: [&str; 5] = [
@@ -233,7 +233,7 @@ fn jar_statements(entry: &Entry, place: &str, members: &[(String, String)]) -> V
     let arguments: Vec<_> = std::iter::once(literal(place)).chain(parts).collect();
     let prefix = entry
         .prefixed
-        .then(|| format!("prepend({}, {});", literal("#!/bin/sh\nexec java -jar \"$0\"\n"), literal(place)));
+        .then(|| format!("prepend({}, {});", literal(&String::from_utf8_lossy(LAUNCH_SCRIPT)), literal(place)));
     std::iter::once(format!("jar({});", arguments.join(separator))).chain(prefix).collect()
 }
 
