@@ -239,17 +239,30 @@ fn only_copies_that_differ_are_duplicates() {
 #[test]
 #[cfg_attr(no_jdk, ignore = "needs a JDK: set JAVA_HOME, or put javac on PATH")]
 fn jars_that_the_jvm_refuses_together_are_not_the_loaders_fault() {
-    pack(&ROOT, "heir.jar", &[("heir/Heir.java", "package heir; public class Heir extends api.Event { public void run() { } }")]);
+    pack(
+        &ROOT,
+        "heir.jar",
+        &[("heir/Heir.java", "package heir; public class Heir extends api.Event { public void run() { } }")],
+    );
     pack(&ROOT, "strict.jar", &[("api/Event.java", "package api; public class Event { public final void run() { } }")]);
     fs::copy(ROOT.join("newer.jar"), ROOT.join("signed.jar")).unwrap();
-    for (tool, arguments) in [("keytool", "-genkeypair -alias a -keyalg RSA -dname CN=A,O=B"), ("jarsigner", "signed.jar a")] {
+    for (tool, arguments) in
+        [("keytool", "-genkeypair -alias a -keyalg RSA -dname CN=A,O=B"), ("jarsigner", "signed.jar a")]
+    {
         let mut tool = support::jdk_tool(tool);
-        tool.current_dir(&*ROOT).args("-keystore keys -storepass secret -keypass secret".split(' ')).args(arguments.split(' '));
+        tool.current_dir(&*ROOT)
+            .args("-keystore keys -storepass secret -keypass secret".split(' '))
+            .args(arguments.split(' '));
         assert!(tool.output().unwrap().status.success());
     }
     let run = |jars| on(java("sound", "java.net.URLClassLoader"), jars).run().inspect(assert_clean).unwrap();
     assert!(run(["strict.jar", "heir.jar"]).unjudged.contains_key("real-linkage"));
-    assert!(run(["signed.jar", "host/api.jar"]).unjudged.keys().any(|reason| ["real-signers", "race-order"].contains(&&**reason)));
+    assert!(
+        run(["signed.jar", "host/api.jar"])
+            .unjudged
+            .keys()
+            .any(|reason| ["real-signers", "race-order"].contains(&&**reason))
+    );
     assert!(run(["signed.jar", "heir.jar"]).rule("classpath/signers").unwrap().held > 0);
 }
 

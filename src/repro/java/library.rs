@@ -35,7 +35,10 @@ const PACKAGES: &[(&str, &str)] = &[
     ("java.security", "CodeSource"),
     ("java.security.cert", "X509Certificate"),
     ("java.util", "ArrayList Arrays Base64 Collections HashSet List Map Objects Random"),
-    ("java.util.concurrent", "Callable"),
+    (
+        "java.util.concurrent",
+        "Callable CompletableFuture ConcurrentHashMap ExecutionException FutureTask ThreadFactory TimeUnit TimeoutException",
+    ),
     ("java.util.concurrent.atomic", "AtomicInteger"),
     ("java.util.concurrent.locks", "LockSupport"),
     ("java.util.function", "BiConsumer BiFunction Consumer Supplier"),
@@ -102,7 +105,8 @@ fn declared_name(member: &str) -> &str {
     declaration[..ends.min().unwrap_or(0)].rsplit(|c| !is_name_part(c)).next().unwrap_or_default()
 }
 
-/// The names in `code`, outside comments and strings. A call on an object, such as `in.close()`, is no use of a helper.
+/// The names in `code`, outside comments and strings. A call on an object, such as `in.close()`, is no use of a helper,
+/// and a qualified type needs no import.
 pub fn names(code: &str) -> impl Iterator<Item = String> {
     let lines = code.lines().filter(|line| !line.trim_start().starts_with('/'));
     lines.flat_map(|line| {
@@ -111,7 +115,7 @@ pub fn names(code: &str) -> impl Iterator<Item = String> {
         let outside_strings = outside_strings.split(" // ").next().unwrap_or_default();
         let (mut names, mut after_dot) = (Vec::new(), false);
         for piece in outside_strings.split_inclusive(|c| !is_name_part(c)) {
-            if !(after_dot && piece.ends_with('(')) {
+            if !(after_dot && piece.ends_with(['(', '<'])) {
                 names.push(piece.trim_end_matches(|c| !is_name_part(c)).to_owned());
             }
             after_dot = piece.ends_with('.');

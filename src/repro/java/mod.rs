@@ -74,7 +74,9 @@ fn source(fault: &Fault<'_>, jvm: &Jvm, staged: &Staged, timeout: Duration, form
     let also = [
         (form == Form::Program || second_jvm.is_some(), "main"),
         (second_jvm.is_some(), "inSecondJvm"),
+        (true, "Path"),
         (shows_a_list, "lists"),
+        (members[0].contains(".getResources(") || members[0].contains("used"), "enumerations"),
         (reopens && scenario.steps.iter().any(|step| step.lookup().is_some()), "connect"),
         (scenario.entries.iter().any(|entry| entry.file_name.is_some()) || scenario.changes_files(), "subfolders"),
         (counts_calls(scenario), "initialised"),
@@ -100,7 +102,7 @@ fn source(fault: &Fault<'_>, jvm: &Jvm, staged: &Staged, timeout: Duration, form
             )
         }
     };
-    format!("{}{start} {{\n{own}\n\n{helpers}\n}}\n", heading(fault, form))
+    format!("{}{start} {{\n    static Path root;\n{own}\n\n{helpers}\n}}\n", heading(fault, form))
 }
 
 fn heading(Fault { rule, scenario, .. }: &Fault<'_>, form: Form) -> String {
