@@ -1,11 +1,12 @@
 //! The pass that gives classes and resources plain names, so that an odd name in a report matters.
 
 use super::edited;
-use crate::scenario::names::class_file;
+use crate::scenario::names::{APPLICATION_RESOURCE, class_file};
 use crate::scenario::{Name, Resource, Scenario};
 
 const CLASSES: &[&str] = &["p.A", "p.B", "p.C", "p.D", "q.A", "q.B"];
-const RESOURCES: &[&str] = &["r.txt", "s.txt", "p/r.txt"];
+/// The last is for a failure that needs a copy on the application path, but no class file.
+const RESOURCES: &[&str] = &["r.txt", "s.txt", "p/r.txt", APPLICATION_RESOURCE];
 
 /// 0 for the first plain name, more for later ones, most for any other.
 pub fn oddness(scenario: &Scenario) -> usize {

@@ -33,7 +33,9 @@ fn every_report_shows_where_the_loader_was(#[case] option: &str, #[case] parts: 
     fs::write(folder.path().join("scenario.toml"), SCENARIO).unwrap();
     let forms = ["json", "html", "junit", "markdown"];
     let mut command = support::command(folder.path());
-    command.args("replay scenario.toml --java-loader Noisy.java --policy parent-first --timeout 1s".split(' ')).arg(option);
+    command
+        .args("replay scenario.toml --java-loader Noisy.java --policy parent-first --timeout 1s".split(' '))
+        .arg(option);
     let output = command.args(forms.map(|form| format!("--{form}={form}"))).output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     let files = forms.map(|form| fs::read_to_string(folder.path().join(form)).unwrap());

@@ -84,10 +84,7 @@ fn what_a_loader_remembers_is_not_taken_for_its_order() {
 fn a_common_failure_does_not_mask_a_rare_one() {
     let report = java("CommonAndRare", "").cases(4608).run().unwrap();
     let failed = failed(&report);
-    assert!(
-        failed.contains(&"delegation/miss-is-not-found") && failed.contains(&"definition/any-legal-name"),
-        "{report}"
-    );
+    assert!(failed.contains(&"delegation/miss-is-not-found") && failed.contains(&"definition/any-vm-name"), "{report}");
 }
 
 /// Only a change of outcome would show that a forced race depends on timing.

@@ -38,23 +38,20 @@ fn laws_alone_catch_their_faulty_vms() {
 fn laws_alone_catch_their_faulty_loaders_and_reproduce_the_fault() {
     // The folder stays, so that a reproducer that fails here can be read.
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("laws");
-    let (mut javac, mut packages) = (support::jdk_tool("javac"), Vec::new());
+    let mut programs = Vec::new();
     for loader in support::faulty().into_iter().filter(|loader| loader.rule.as_deref().is_some_and(is_law)) {
-        let (name, source) = (loader.name(), folder.join(loader.name()).join("Repro.java"));
-        let found = caught(name, loader.rule.as_ref().unwrap(), loader.check());
-        std::fs::create_dir_all(folder.join(name)).unwrap();
-        std::fs::write(&source, format!("package {name}; {}", found.reproducer.unwrap())).unwrap();
-        javac.arg(source);
-        packages.push(name.to_owned());
+        let found = caught(loader.name(), loader.rule.as_ref().unwrap(), loader.check());
+        programs.push((format!("Repro{}", loader.name()), found.reproducer.unwrap()));
     }
-    assert!(javac.arg("-nowarn").status().unwrap().success());
-    let classpath = std::env::join_paths([support::classes("faulty"), folder]).unwrap();
-    for package in packages {
+    let subjects = std::env::join_paths(["faulty", "modules"].map(support::classes)).unwrap();
+    support::compile_reproducers(&folder, subjects.as_ref(), &programs);
+    let classpath = std::env::join_paths(std::env::split_paths(&subjects).chain([folder])).unwrap();
+    for (class, _) in programs {
         for (removed, status) in [(false, 1), (true, 0)] {
             let mut java = support::jdk_tool("java");
             java.args(["-XX:TieredStopAtLevel=1", &format!("-Dfault.removed={removed}"), "-cp"]).arg(&classpath);
-            let output = java.arg(format!("{package}.Repro")).output().unwrap();
-            assert_eq!(output.status.code(), Some(status), "{package}: {output:?}");
+            let output = java.arg(&class).output().unwrap();
+            assert_eq!(output.status.code(), Some(status), "{class}: {output:?}");
         }
     }
 }

@@ -268,7 +268,7 @@ fn a_source_and_its_reproducer_can_use_a_class_of_its_package(#[case] place: &st
     let sources = ["Factory.java", "Helper.java"].map(|name| sources.join(name));
     ends_with(0, support::jdk_tool("javac").arg("-d").arg(folder.path()).arg(repro).args(sources));
     let printed = ends_with(1, support::jdk_tool("java").arg("-cp").arg(folder.path()).arg("Repro"));
-    assert!(printed.contains("observed: java.lang.IllegalStateException: stuck"), "{printed}");
+    assert!(printed.contains("Caused by: java.lang.IllegalStateException: stuck"), "{printed}");
 }
 
 #[test]

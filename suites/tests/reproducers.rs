@@ -25,20 +25,6 @@ fn findings_of(loader: &JavaFixture) -> Report {
         .unwrap_or_else(|| check.run().unwrap())
 }
 
-/// Compiles each text under a name of its own, so that one call of javac will do.
-fn compile(folder: &Path, subject: &Path, programs: &[(String, String)]) {
-    let mut javac = support::jdk_tool("javac");
-    javac.args(["-source", "8", "-target", "8", "-nowarn", "-encoding", "US-ASCII", "-cp"]).arg(subject);
-    fs::create_dir_all(folder).unwrap();
-    for (class, text) in programs {
-        let source = folder.join(format!("{class}.java"));
-        fs::write(&source, text.replace("public class Repro {", &format!("public class {class} {{"))).unwrap();
-        javac.arg(source);
-    }
-    let output = javac.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-}
-
 /// Runs a class or a source file, and sees that it leaves no file behind.
 fn java(classpath: &[&Path], options: &[&str], program: impl AsRef<std::ffi::OsStr>) -> Output {
     let temporary = tempfile::tempdir().unwrap();
@@ -81,7 +67,7 @@ fn every_faulty_loader_fails_its_reproducer_until_it_is_fixed() {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reproducers");
     let (mut runs, mut lengths, mut with_base64) = (Vec::new(), Vec::new(), 0);
     for (subject, programs) in &programs {
-        compile(&folder, subject, programs);
+        support::compile_reproducers(&folder, subject, programs);
         runs.extend(programs.iter().map(|(class, _)| (class, subject)));
         lengths.extend(programs.iter().map(|(_, text)| text.lines().count()));
         with_base64 += programs.iter().filter(|(_, text)| text.contains("Base64")).count();
@@ -136,7 +122,7 @@ fn reproducer_of_a_source_file_runs_as_saved_with_awkward_names_in_the_c_locale(
 
     // Java 8 cannot launch a source file.
     let compiled = folder.path().join("compiled");
-    compile(&compiled, &compiled, &[("Repro".into(), text)]);
+    support::compile_reproducers(&compiled, &compiled, &[("Repro".into(), text)]);
     let program = if report.release > 8 { saved.clone() } else { PathBuf::from("Repro") };
     assert_eq!(java(&[&compiled], &[], &program).status.code(), Some(2), "the subject is not compiled yet");
     let build = || {

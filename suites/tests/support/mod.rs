@@ -183,3 +183,17 @@ pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync
     });
     results.into_inner().unwrap()
 }
+
+/// Compiles each text under a name of its own, so that one call of javac will do.
+pub fn compile_reproducers(folder: &Path, subject: &Path, programs: &[(String, String)]) {
+    let mut javac = jdk_tool("javac");
+    javac.args(["-source", "8", "-target", "8", "-nowarn", "-encoding", "US-ASCII", "-cp"]).arg(subject);
+    std::fs::create_dir_all(folder).unwrap();
+    for (class, text) in programs {
+        let source = folder.join(format!("{class}.java"));
+        std::fs::write(&source, text.replace("public class Repro {", &format!("public class {class} {{"))).unwrap();
+        javac.arg(source);
+    }
+    let output = javac.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
