@@ -163,7 +163,8 @@ fn a_fuzzer_is_shown_a_finding() {
             .profile(Profile::child_first())
             .out(env!("CARGO_TARGET_TMPDIR"))
     };
-    let panic = std::panic::catch_unwind(|| (0..=255).for_each(|byte| loadercheck::fuzz::subject(&[0, byte], check)))
+    let input = |seed: u8| -> Vec<u8> { (0..=255).map(|index: u8| index.wrapping_mul(seed | 1) ^ seed).collect() };
+    let panic = std::panic::catch_unwind(|| (0..=255).for_each(|seed| loadercheck::fuzz::subject(&input(seed), check)))
         .unwrap_err();
     assert!(panic.downcast_ref::<String>().unwrap().contains("FAILED delegation/declared-order"));
 }
