@@ -145,7 +145,7 @@ impl Entries<'_, '_> {
         entry.duplicates = self.roll(Feature::JarShapes, 20);
         entry.signer =
             self.roll(Feature::Signed, 70).then(|| self.choices.pick(&[Signer::One, Signer::One, Signer::Other]));
-        if entry.signer.is_none() && self.roll(Feature::DamagedFiles, 35) {
+        if entry.signer.is_none() && self.roll(Feature::DamagedFiles, 20) {
             entry.manifest.form = Some(ManifestForm::Malformed);
             return;
         }
@@ -172,7 +172,7 @@ impl Entries<'_, '_> {
         if entry.signer.is_some() && self.choices.percent(15) {
             return Some(FileDamage::Tampered);
         }
-        (entry.kind == EntryKind::Jar && self.roll(Feature::DamagedFiles, 35)).then_some(FileDamage::Uninflatable)
+        (entry.kind == EntryKind::Jar && self.roll(Feature::DamagedFiles, 50)).then_some(FileDamage::Uninflatable)
     }
 
     /// The versions in which an entry has one file: the base, and some for other releases.

@@ -58,6 +58,10 @@ fn source(fault: &Fault<'_>, jvm: &Jvm, staged: &Staged, timeout: Duration, form
     let subject =
         Subject { class: &jvm.class, construction, is_direct: joins_package || construction.access == Access::Public };
     let mut members = vec![method("steps", &without_unused_variables(statements(fault, &subject, staged, timeout)))];
+    // One builder of class files is enough to read.
+    if members[0].contains("classFile(") {
+        members[0] = members[0].replace("emptyClass(\"", "classFile(52, 0x0021, \"");
+    }
     members.extend(uses_application_path(scenario).then(|| method("applicationFiles", &files::application())));
 
     let is_ascii = scenario.to_toml().is_ascii() && jvm.class.is_ascii();
