@@ -194,10 +194,8 @@ impl<'a> Model<'a> {
 
     /// The class of this name that is there without the scenario. For real jars, the JDK has been asked.
     pub fn builtin(&self, name: &str) -> Option<Builtin> {
-        builtin(name).or_else(|| {
-            let (definer, interface) = self.target.jars.as_ref().filter(|_| self.layout.is_real())?.jdk_class(name)?;
-            Some(Builtin { definer, interface, is_final: false })
-        })
+        let Some(jars) = self.target.jars.as_ref().filter(|_| self.layout.is_real()) else { return builtin(name) };
+        jars.jdk_class(name).map(|(definer, interface)| Builtin { definer, interface, is_final: false })
     }
 
     pub fn real_jar(&self, entry: usize) -> Option<&'a Jar> {

@@ -18,6 +18,7 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
     let are_one = |a: &Finding, b: &Finding| {
         let values = || findings.iter().filter(|other| differ_in_a_value(a, other)).count();
         overlap(a, b)
+            || is_the_same_for_a_class_file(a, b)
             || a.trigger.failure == b.trigger.failure && a.witness.scenario.is_real() && b.witness.scenario.is_real()
             || are_one_chance(a, b)
             || is_a_contradiction_beside(a, b)
@@ -72,6 +73,13 @@ pub fn group(findings: &[&Finding], may_lead: impl Fn(usize, usize) -> bool) -> 
         cause[..=head].rotate_right(1);
     }
     causes
+}
+
+/// Had `a` been found first, `b` would have been its duplicate.
+fn is_the_same_for_a_class_file(a: &Finding, b: &Finding) -> bool {
+    b.witness.case.facts.contains(Fact::ClassFileResource)
+        && a.recurrence == b.recurrence
+        && a.trigger.includes(&b.witness.kind)
 }
 
 fn has_rare_defect(finding: &Finding) -> bool {
