@@ -245,7 +245,7 @@ impl Checks<'_> {
             Expected::SameAs(earlier) => format!("{is_class} == {} instanceof Class", self.result_of(earlier)),
             Expected::SubtypeOf(earlier) => {
                 let name = literal(earlier.class.as_ref().map_or("", |class| &class.name));
-                format!("supertype({value}, {name}) == {}", self.result_of(earlier))
+                format!("!({is_class}) || supertype({value}, {name}) == {}", self.result_of(earlier))
             }
             Expected::Named(name) => format!("!({is_class}) || isClass({value}, {})", literal(name)),
             Expected::InModule(entry) => {
